@@ -1,0 +1,31 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "tuner/evaluator.hpp"
+#include "tuner/table.hpp"
+
+// The JSON forms that tables, journals and the program's output share. The `*_from_json`
+// functions throw InputError naming the field.
+namespace kerf {
+
+using Json = nlohmann::ordered_json;
+
+Json as_json(const std::map<std::string, Value>& fields);
+Json as_json(const DeviceModel& device);
+Json as_json(const Freshness& freshness);
+Json as_json(const Candidate& candidate);
+Json as_json(const Trial& trial);
+Json as_json(const Entry& entry);
+
+Candidate candidate_from_json(const Json& json);
+Trial trial_from_json(const Json& json);
+Entry entry_from_json(const Json& json);
+
+/// Like `dump`, but bytes that are not UTF-8 (in a host or file name) are replaced, not fatal.
+std::string to_text(const Json& json, int indent = -1);
+
+/// The library's message without its identifier.
+std::string cause_of(const Json::exception& error);
+
+}  // namespace kerf

@@ -1,0 +1,131 @@
+#include "tuner/search.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+namespace kerf {
+namespace {
+
+constexpr std::size_t most_finalists = 6;
+// Brief screening misjudges a candidate by less than this.
+constexpr double finalist_margin = 1.1;
+// Smaller gains do not survive a change of process, and so of memory addresses.
+constexpr double min_speedup = 1.02;
+
+double time_of(const Attempt& attempt) { return median(attempt.trial.samples_us); }
+
+int rounds_within(double budget_us, double round_us, int fewest, int most) {
+  return static_cast<int>(std::clamp<double>(budget_us / round_us, fewest, most));
+}
+
+int rounds_to_race(double round_us) { return rounds_within(50e3, round_us, 3, 15); }
+
+class Search {
+ public:
+  Search(Evaluator& evaluator, Candidate baseline)
+      : evaluator_(evaluator), baseline_(std::move(baseline)) {}
+
+  void screen(const std::vector<Candidate>& candidates) {
+    double best_us = std::numeric_limits<double>::infinity();
+    for (const auto& candidate : candidates) {
+      Attempt attempt{candidate, evaluator_.screen(candidate, best_us)};
+      if (!passed(attempt)) continue;
+      best_us = std::min(best_us, time_of(attempt));
+      ranking_.push_back(std::move(attempt));
+    }
+    sort_by_time(ranking_);
+  }
+
+  Outcome decide() {
+    // A finalist that fails a later check leaves the ranking, and the decision starts over.
+    while (!outcome_.winner && !ranking_.empty()) {
+      auto finalists = shortlist();
+      if (finalists.size() > 1 && !retime(finalists, rounds_to_race)) continue;
+      sort_by_time(finalists);
+      confirm(finalists.front());
+    }
+    std::set<std::string> seen;
+    for (const auto& attempt : ranking_) {
+      if (seen.insert(attempt.candidate.variant).second) {
+        outcome_.best_of_variant.push_back(attempt);
+      }
+    }
+    return std::move(outcome_);
+  }
+
+ private:
+  static void sort_by_time(std::vector<Attempt>& attempts) {
+    std::stable_sort(attempts.begin(), attempts.end(), [](const auto& left, const auto& right) {
+      return time_of(left) < time_of(right);
+    });
+  }
+
+  bool passed(const Attempt& attempt) {
+    const Status status = attempt.trial.status;
+    if (status == Status::wrong || status == Status::crashed) outcome_.failures.push_back(attempt);
+    return status == Status::ok;
+  }
+
+  [[nodiscard]] std::vector<Attempt> shortlist() const {
+    std::vector<Attempt> finalists;
+    for (const auto& attempt : ranking_) {
+      if (finalists.size() == most_finalists) break;
+      if (time_of(attempt) > finalist_margin * time_of(ranking_.front())) break;
+      finalists.push_back(attempt);
+    }
+    return finalists;
+  }
+
+  /// Replaces the attempts' trials by those of one race. False if any of them failed it.
+  bool retime(std::vector<Attempt>& attempts, int (*rounds_for)(double)) {
+    std::vector<Candidate> runners;
+    double round_us = 0;
+    for (const auto& attempt : attempts) {
+      runners.push_back(attempt.candidate);
+      round_us += time_of(attempt);
+    }
+    auto trials = evaluator_.race(runners, rounds_for(round_us));
+    bool all_passed = true;
+    for (std::size_t i = 0; i < attempts.size(); ++i) {
+      attempts[i].trial = std::move(trials.at(i));
+      if (passed(attempts[i])) continue;
+      all_passed = false;
+      std::erase_if(ranking_, [&](const auto& ranked) { return ranked.candidate == runners[i]; });
+    }
+    return all_passed;
+  }
+
+  /// The race's own times flatter its winner, so the figures that are kept come from new ones.
+  void confirm(const Attempt& challenger) {
+    const auto baseline = std::find_if(ranking_.begin(), ranking_.end(), [&](const auto& ranked) {
+      return ranked.candidate == baseline_;
+    });
+    const bool has_baseline = baseline != ranking_.end();
+    std::vector<Attempt> pair{challenger};
+    if (has_baseline && challenger.candidate != baseline_) pair.push_back(*baseline);
+    if (!retime(pair, rounds_to_confirm)) return;
+
+    const bool wins =
+        clearly_faster(pair.front().trial.samples_us, pair.back().trial.samples_us, min_speedup);
+    outcome_.winner = wins ? pair.front() : pair.back();
+    if (has_baseline) outcome_.baseline = pair.back();
+  }
+
+  Evaluator& evaluator_;
+  Candidate baseline_;
+  std::vector<Attempt> ranking_;
+  Outcome outcome_;
+};
+
+}  // namespace
+
+int rounds_to_confirm(double round_us) { return rounds_within(100e3, round_us, 9, 31); }
+
+Outcome search(Evaluator& evaluator, const std::vector<Candidate>& candidates) {
+  Search search(evaluator, candidates.at(0));
+  search.screen(candidates);
+  return search.decide();
+}
+
+}  // namespace kerf

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tuner/candidate.hpp"
+
+namespace kerf {
+
+/// The configs of one variant for one problem and device: the product of its axes, less what
+/// its rules exclude. A space with no axis holds the one empty config.
+class Space {
+ public:
+  using Rule = std::function<bool(const Config&)>;
+
+  Space& axis(const std::string& name, const std::vector<std::int64_t>& values);
+
+  /// An axis of parameters that only exist together, such as the extents of a compiled tile.
+  Space& axis(std::vector<Config> choices);
+
+  /// A config that breaks this rule cannot run. `demand` completes "the variant needs ...".
+  Space& require(std::string demand, Rule rule);
+  Space& require(std::string demand, bool holds);
+
+  /// A config that breaks this rule would run, but is not worth timing. Such rules see only
+  /// configs that can run.
+  Space& prefer(Rule rule);
+  Space& prefer(bool holds);
+
+  /// The configs worth timing, first axis slowest.
+  [[nodiscard]] std::vector<Config> enumerate() const;
+
+  /// Why `config`, perhaps read from a table, cannot run; nothing if it can.
+  [[nodiscard]] std::optional<std::string> objection(const Config& config) const;
+
+ private:
+  struct Requirement {
+    std::string demand;
+    Rule holds;
+  };
+
+  [[nodiscard]] const Requirement* first_broken(const Config& config) const;
+
+  std::vector<std::vector<Config>> axes_;
+  std::vector<Requirement> requirements_;
+  std::vector<Rule> preferences_;
+};
+
+}  // namespace kerf

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tuner/candidate.hpp"
+#include "tuner/identity.hpp"
+#include "tuner/statistics.hpp"
+
+namespace kerf {
+
+struct VariantBest {
+  Candidate candidate;
+  double time_us = 0;
+};
+
+/// The winner of one problem on one device model. results/table.schema.json explains the fields.
+struct Entry {
+  ProblemKey problem;
+  DeviceModel device;
+  Candidate winner;
+  double time_us = 0;
+  std::optional<double> baseline_us;
+  double floor_us = 0;
+  double setup_us = 0;
+  std::string cache;
+  Samples samples_us;
+  Samples baseline_samples_us;
+  std::vector<VariantBest> best_of_variant;
+  Freshness freshness;
+  Provenance provenance;
+};
+
+/// At most one entry for each problem and device model.
+class Table {
+ public:
+  /// Throws InputError for a missing, damaged or newer file.
+  static Table load(const std::filesystem::path& path);
+
+  /// Adds the entry, in place of any for the same problem and device model.
+  void put(Entry entry);
+
+  [[nodiscard]] const Entry* find(const ProblemKey& problem, const DeviceModel& device) const;
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+  /// The position of the entry in `entries()`.
+  [[nodiscard]] std::optional<std::size_t> position(const ProblemKey& problem,
+                                                    const DeviceModel& device) const;
+
+ private:
+  std::vector<Entry> entries_;
+  std::map<std::string, std::size_t> positions_;
+};
+
+/// Puts the entries into the table file, creating it if need be. The file is read again first
+/// and replaced atomically; whatever else it holds is kept, fields unknown to kerf included.
+void update_table(const std::filesystem::path& path, const std::vector<Entry>& entries);
+
+}  // namespace kerf
