@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.22)
+
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_SOURCE_DIR}/cmake")
+include(Architectures)
+
+set(KERF_PRESET "" CACHE STRING "The hardware that the Kokkos found must be built for; empty for any")
+kerf_preset("${KERF_PRESET}" preset)
+if(preset_backend STREQUAL "HIP" AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(KERF_HIPCC hipcc HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES bin)
+  if(KERF_HIPCC)
+    set(CMAKE_CXX_COMPILER "${KERF_HIPCC}")
+  endif()
+endif()
+
+project(kerf VERSION 0.1.0 LANGUAGES CXX)
+
+option(KERF_BUILD_TESTS "Build the tests, the examples and the overhead benchmark" OFF)
+option(KERF_WERROR "Treat warnings as errors" OFF)
+option(KERF_RESOURCE_REPORT "Print each GPU kernel's registers and spills while compiling" OFF)
+set(KERF_HOST_ARCH native CACHE STRING "-march for a CPU build's kernels; empty for the compiler's")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+include(Backend)
+include(Libraries)
+include(Targets)
+include(Variants)
+
+add_subdirectory(tuner)
+add_subdirectory(kernels)
+add_subdirectory(bench)
+if(KERF_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()
+
+kerf_print_summary()

@@ -1,0 +1,38 @@
+# Finds MPI, with the GPU transport library that Cray's needs.
+
+set(MPI_CXX_SKIP_MPICXX ON)
+if(NOT DEFINED KERF_USE_MPI OR KERF_USE_MPI)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+set(obstacle "")
+if(NOT MPI_CXX_FOUND)
+  set(obstacle "no MPI was found")
+endif()
+kerf_optional(MPI AUTO "linked and reported" "${obstacle}")
+if(NOT KERF_WITH_MPI)
+  return()
+endif()
+target_link_libraries(kerf_backend INTERFACE MPI::MPI_CXX)
+
+# With MPICH_GPU_SUPPORT_ENABLED=1, Cray MPICH aborts at start unless the library is linked in.
+set(obstacle "")
+if(KERF_CPU)
+  set(obstacle "it is for GPU builds")
+elseif(NOT DEFINED ENV{CRAY_MPICH_ROOTDIR})
+  set(obstacle "the MPI is not Cray MPICH")
+else()
+  set(gtl mpi_gtl_hsa)
+  if(KERF_CUDA)
+    set(gtl mpi_gtl_cuda)
+  endif()
+  find_library(KERF_CRAY_GTL_LIBRARY ${gtl} HINTS "$ENV{CRAY_MPICH_ROOTDIR}/gtl/lib")
+  if(NOT KERF_CRAY_GTL_LIBRARY)
+    set(obstacle "lib${gtl} is not in $ENV{CRAY_MPICH_ROOTDIR}/gtl/lib")
+  endif()
+endif()
+kerf_optional(CRAY_GTL AUTO "GPU-aware Cray MPICH" "${obstacle}")
+if(KERF_WITH_CRAY_GTL)
+  # MPI looks its symbols up at run time, so a linker that drops unused libraries would drop it.
+  target_link_libraries(kerf_backend INTERFACE
+    -Wl,--push-state,--no-as-needed "${KERF_CRAY_GTL_LIBRARY}" -Wl,--pop-state)
+endif()

@@ -1,0 +1,25 @@
+add_library(kerf_host OBJECT
+  families.cpp fields.cpp
+  measure/device_evaluator.cpp measure/roofline.cpp measure/timer.cpp
+  runtime/architecture.cpp runtime/host.cpp runtime/range.cpp)
+kerf_compile_for_host(kerf_host)
+target_link_libraries(kerf_host PRIVATE kerf_backend fmt::fmt)
+
+add_library(kerf_kernels STATIC measure/probes.cpp runtime/kokkos.cpp $<TARGET_OBJECTS:kerf_host>)
+add_library(kerf::kerf ALIAS kerf_kernels)
+kerf_compile_for_device(kerf_kernels)
+target_link_libraries(kerf_kernels PUBLIC kerf_tuner PRIVATE kerf_backend fmt::fmt)
+
+if(KERF_CPU)
+  target_sources(kerf_host PRIVATE runtime/cpu/device.cpp runtime/cpu/queue.cpp)
+else()
+  target_sources(kerf_host PRIVATE runtime/gpu/blas.cpp runtime/gpu/device.cpp runtime/gpu/queue.cpp)
+endif()
+if(KERF_WITH_NVML)
+  target_sources(kerf_host PRIVATE runtime/cuda/nvml.cpp)
+endif()
+if(KERF_WITH_AMDSMI)
+  target_sources(kerf_host PRIVATE runtime/hip/amd_smi.cpp)
+endif()
+
+add_subdirectory(gemm)

@@ -1,0 +1,37 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "kernels/gemm/task.hpp"
+#include "kernels/task.hpp"
+#include "tuner/error.hpp"
+
+namespace kerf {
+
+std::span<const Family> families() {
+  static const std::array all{gemm::family()};
+  return all;
+}
+
+const Family& family_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Family& family : families()) {
+    if (family.name == name) return family;
+    names.push_back(family.name);
+  }
+  throw InputError(
+      fmt::format("unknown family '{}'; this kerf has {}", name, fmt::join(names, ", ")));
+}
+
+const Family& family_for(const Fields& fields) {
+  const auto known = [&](const Family& family) {
+    return std::count_if(family.keys.begin(), family.keys.end(),
+                         [&](std::string_view key) { return fields.contains(std::string(key)); });
+  };
+  return *std::max_element(
+      families().begin(), families().end(),
+      [&](const auto& left, const auto& right) { return known(left) < known(right); });
+}
+
+}  // namespace kerf

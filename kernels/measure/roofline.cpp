@@ -1,0 +1,61 @@
+#include "kernels/measure/roofline.hpp"
+
+#include <algorithm>
+
+#include "kernels/measure/probes.hpp"
+
+namespace kerf {
+namespace {
+
+double fastest_us(Timer& timer, const Timer::Run& run, int samples) {
+  const Samples times = timer.interleave({run}, samples).front();
+  return *std::min_element(times.begin(), times.end());
+}
+
+double measure_launch_us(Timer& timer) {
+  const Buffer unused(timer.queue(), 8);
+  return fastest_us(
+      timer, [&] { keep_busy(timer.queue(), 0, unused); }, 7);
+}
+
+double measure_copy_bytes_per_us(Timer& timer) {
+  const Queue& queue = timer.queue();
+  // Large enough that what stays behind in the cache does not count.
+  const std::int64_t wanted = (queue.device().is_gpu ? 32 : 4) * queue.device().cache_bytes;
+  const std::int64_t bytes = std::min(wanted, queue.available_memory() / 4) / 256 * 256;
+  const Buffer from(queue, bytes);
+  const Buffer to(queue, bytes);
+  queue.fill(from.data(), 0x5A, bytes);
+  const double time_us =
+      std::min(fastest_us(
+                   timer, [&] { stream_copy(queue, to, from); }, 4),
+               fastest_us(
+                   timer, [&] { queue.copy(to.data(), from.data(), bytes); }, 3));
+  return 2 * static_cast<double>(bytes) / time_us;
+}
+
+}  // namespace
+
+Roofline::Roofline(Timer& timer)
+    : timer_(timer),
+      launch_us_(measure_launch_us(timer)),
+      copy_bytes_per_us_(measure_copy_bytes_per_us(timer)) {}
+
+double Roofline::flops_per_us(const Task& peak) {
+  double& rate = flops_per_us_[peak.text()];
+  if (rate == 0) {
+    const auto testbed = peak.testbed(timer_.queue());
+    const auto run = testbed->prepare(peak.choose(Table(), timer_.queue()).candidate);
+    rate = peak.cost().flops / fastest_us(timer_, run, 4);
+  }
+  return rate;
+}
+
+double Roofline::floor_us(const Task& task) {
+  const Cost cost = task.cost();
+  const auto peak = task.peak_task(timer_.queue().device());
+  const double arithmetic_us = peak ? cost.flops / flops_per_us(*peak) : 0;
+  return launch_us_ + std::max(cost.bytes / copy_bytes_per_us_, arithmetic_us);
+}
+
+}  // namespace kerf

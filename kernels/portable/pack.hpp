@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/portable/arithmetic.hpp"
+
+namespace kerf {
+
+/// The elements of T in a GPU's widest access.
+template <class T>
+inline constexpr int pack_width = 16 / sizeof(T);
+
+/// Neighbouring elements that move in one access.
+template <class T, int Width = pack_width<T>>
+struct alignas(sizeof(T) * Width < 16 ? sizeof(T) * Width : 16) Pack {
+  T element[Width];
+
+  KERF_INLINE T& operator[](int index) { return element[index]; }
+  KERF_INLINE const T& operator[](int index) const { return element[index]; }
+};
+
+template <int Width, class T>
+KERF_INLINE bool is_pack_aligned(const T* address) {
+  return reinterpret_cast<std::uintptr_t>(address) % alignof(Pack<T, Width>) == 0;
+}
+
+template <int Width, class T>
+KERF_INLINE Pack<T, Width> load_aligned(const T* from) {
+  return *reinterpret_cast<const Pack<T, Width>*>(from);
+}
+
+template <int Width, class T>
+KERF_INLINE void store_aligned(T* to, const Pack<T, Width>& pack) {
+  *reinterpret_cast<Pack<T, Width>*>(to) = pack;
+}
+
+/// From any address. Only the first `valid` elements are read; the rest are zero.
+template <int Width, class T>
+KERF_INLINE Pack<T, Width> load(const T* from, int valid) {
+  if (valid >= Width && is_pack_aligned<Width>(from)) return load_aligned<Width>(from);
+  Pack<T, Width> pack;
+  KERF_UNROLL
+  for (int i = 0; i < Width; ++i) pack[i] = i < valid ? from[i] : T{};
+  return pack;
+}
+
+/// To any address. Only the first `valid` elements are written.
+template <int Width, class T>
+KERF_INLINE void store(T* to, const Pack<T, Width>& pack, int valid) {
+  if (valid >= Width && is_pack_aligned<Width>(to)) return store_aligned(to, pack);
+  KERF_UNROLL
+  for (int i = 0; i < Width; ++i) {
+    if (i < valid) to[i] = pack[i];
+  }
+}
+
+/// Starts copying the first `valid` elements of a pack from device memory to team scratch.
+/// Where the hardware can, the data bypasses the registers and the thread does not wait.
+template <class T>
+KERF_INLINE void start_copy(T* scratch, const T* from, int valid) {
+  constexpr int width = pack_width<T>;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  const auto to = static_cast<unsigned>(__cvta_generic_to_shared(scratch));
+  if (valid >= width && (to | reinterpret_cast<std::uintptr_t>(from)) % 16 == 0) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
+    return;
+  }
+  KERF_UNROLL
+  for (int i = 0; i < width; ++i) {
+    if (i >= valid) break;
+    if constexpr (sizeof(T) >= 4) {
+      asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to + i * int{sizeof(T)}),
+                   "l"(from + i), "n"(sizeof(T))
+                   : "memory");
+    } else {
+      scratch[i] = from[i];
+    }
+  }
+#else
+  store(scratch, load<width>(from, valid), valid);
+#endif
+}
+
+/// Waits for this thread's copies. Other threads see them after a barrier.
+KERF_INLINE void finish_copies() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
+}  // namespace kerf

@@ -1,0 +1,52 @@
+#include <dlfcn.h>
+#include <nvml.h>
+
+#include <array>
+
+#include "kernels/runtime/device.hpp"
+
+// NVML comes with the driver. Loading it late lets the program start on nodes that have none.
+#define KERF_NVML(function, ...) call<decltype(function)>(#function __VA_OPT__(, ) __VA_ARGS__)
+
+namespace kerf {
+namespace {
+
+template <class Function, class... Arguments>
+bool call(const char* name, Arguments... arguments) {
+  static void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+  auto* function = library != nullptr ? reinterpret_cast<Function*>(dlsym(library, name)) : nullptr;
+  return function != nullptr && function(arguments...) == NVML_SUCCESS;
+}
+
+}  // namespace
+
+Provenance telemetry(const Device& device) {
+  static const bool is_running = KERF_NVML(nvmlInit_v2);
+  // NVML numbers devices in its own order and ignores CUDA_VISIBLE_DEVICES.
+  nvmlDevice_t handle = nullptr;
+  if (!is_running ||
+      !KERF_NVML(nvmlDeviceGetHandleByPciBusId_v2, device.pci_address.c_str(), &handle)) {
+    return {};
+  }
+  Provenance facts;
+  unsigned reading = 0;
+  if (KERF_NVML(nvmlDeviceGetClockInfo, handle, NVML_CLOCK_SM, &reading)) {
+    facts["core_clock_mhz"] = std::int64_t{reading};
+  }
+  if (KERF_NVML(nvmlDeviceGetClockInfo, handle, NVML_CLOCK_MEM, &reading)) {
+    facts["memory_clock_mhz"] = std::int64_t{reading};
+  }
+  if (KERF_NVML(nvmlDeviceGetPowerUsage, handle, &reading)) {
+    facts["power_w"] = std::int64_t{reading / 1000};
+  }
+  if (KERF_NVML(nvmlDeviceGetEnforcedPowerLimit, handle, &reading)) {
+    facts["power_limit_w"] = std::int64_t{reading / 1000};
+  }
+  std::array<char, NVML_SYSTEM_DRIVER_VERSION_BUFFER_SIZE> driver{};
+  if (KERF_NVML(nvmlSystemGetDriverVersion, driver.data(), unsigned{driver.size()})) {
+    facts["driver"] = std::string(driver.data());
+  }
+  return facts;
+}
+
+}  // namespace kerf

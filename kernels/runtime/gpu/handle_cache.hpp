@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "kernels/runtime/session.hpp"
+
+namespace kerf::gpu {
+
+/// Vendor handles by key. They are destroyed when Kokkos ends: at exit the device is gone.
+template <class Key, class Handle>
+class HandleCache {
+ public:
+  template <class Create, class Destroy>
+  Handle get(const Key& key, const Create& create, Destroy destroy) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = handles_.find(key); found != handles_.end()) return found->second;
+    const Handle handle = create();
+    at_finalize([handle, destroy] { static_cast<void>(destroy(handle)); });
+    return handles_[key] = handle;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<Key, Handle> handles_;
+};
+
+}  // namespace kerf::gpu

@@ -1,0 +1,84 @@
+#include "kernels/runtime/queue.hpp"
+
+#include "kernels/runtime/gpu/api.hpp"
+#include "kernels/runtime/stopwatch.hpp"
+
+namespace kerf {
+
+using gpu::check;
+using gpu::stream_of;
+
+void Queue::activate() const { check(KERF_GPU(SetDevice)(device().index), "choosing the GPU"); }
+
+void Queue::wait() const {
+  check(KERF_GPU(StreamSynchronize)(stream_of(*this)), "running on the GPU");
+  // A launch that the device refused leaves it healthy.
+  check<Unsupported>(KERF_GPU(GetLastError)(), "launching");
+}
+
+void Queue::copy(void* to, const void* from, std::int64_t bytes) const {
+  check(KERF_GPU(MemcpyAsync)(to, from, bytes, KERF_GPU(MemcpyDefault), stream_of(*this)),
+        "copying");
+}
+
+void Queue::fill(void* to, unsigned char byte, std::int64_t bytes) const {
+  check(KERF_GPU(MemsetAsync)(to, byte, bytes, stream_of(*this)), "filling");
+}
+
+std::int64_t Queue::available_memory() const {
+  activate();
+  std::size_t available = 0;
+  std::size_t total = 0;
+  check(KERF_GPU(MemGetInfo)(&available, &total), "asking for free memory");
+  return static_cast<std::int64_t>(available);
+}
+
+Buffer::Buffer(const Queue& queue, std::int64_t bytes) : bytes_(bytes) {
+  if (bytes == 0) return;
+  queue.activate();
+  void* memory = nullptr;
+  check<Unsupported>(KERF_GPU(Malloc)(&memory, bytes),
+                     ("allocating " + std::to_string(bytes) + " bytes").c_str());
+  memory_.reset(memory, [](void* owned) { static_cast<void>(KERF_GPU(Free)(owned)); });
+}
+
+struct Stopwatch::Marks {
+  gpu::Stream stream = nullptr;
+  KERF_GPU(Event_t) start = nullptr;
+  KERF_GPU(Event_t) stop = nullptr;
+};
+
+Stopwatch::Stopwatch(const Queue& queue) : marks_(std::make_unique<Marks>()) {
+  queue.activate();
+  marks_->stream = stream_of(queue);
+  check(KERF_GPU(EventCreate)(&marks_->start), "creating an event");
+  check(KERF_GPU(EventCreate)(&marks_->stop), "creating an event");
+}
+
+Stopwatch::~Stopwatch() {
+  static_cast<void>(KERF_GPU(EventDestroy)(marks_->start));
+  static_cast<void>(KERF_GPU(EventDestroy)(marks_->stop));
+}
+
+void Stopwatch::start() { check(KERF_GPU(EventRecord)(marks_->start, marks_->stream), "timing"); }
+
+void Stopwatch::stop() { check(KERF_GPU(EventRecord)(marks_->stop, marks_->stream), "timing"); }
+
+bool Stopwatch::may_include_launch() const {
+  const auto status = KERF_GPU(EventQuery)(marks_->start);
+  if (status == KERF_GPU(ErrorNotReady)) {
+    static_cast<void>(KERF_GPU(GetLastError)());
+    return false;
+  }
+  check(status, "running on the GPU");
+  return true;
+}
+
+double Stopwatch::microseconds() const {
+  check(KERF_GPU(EventSynchronize)(marks_->stop), "running on the GPU");
+  float milliseconds = 0;
+  check(KERF_GPU(EventElapsedTime)(&milliseconds, marks_->start, marks_->stop), "timing");
+  return milliseconds * 1e3;
+}
+
+}  // namespace kerf

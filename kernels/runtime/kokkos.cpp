@@ -1,0 +1,68 @@
+// The parts of Queue and Session that need Kokkos's headers.
+
+#include <algorithm>
+
+#include "kerf/config.hpp"
+#include "kernels/runtime/execution_space.hpp"
+#include "kernels/runtime/session.hpp"
+#include "tuner/error.hpp"
+
+namespace kerf {
+namespace {
+
+const std::vector<Device>& devices() {
+  static const std::vector<Device> described = visible_devices();
+  return described;
+}
+
+}  // namespace
+
+Queue::Queue() : Queue(Space{}) {}
+
+Queue::Queue(const Space& space) : space_(std::make_shared<Space>(space)) {
+#if defined(KERF_CUDA)
+  stream_ = space.instance.cuda_stream();
+  const Device& device = devices().at(space.instance.cuda_device());
+#elif defined(KERF_HIP)
+  stream_ = space.instance.hip_stream();
+  const Device& device = devices().at(space.instance.hip_device());
+#else
+  Device device = devices().front();
+  // Static in Kokkos 3.4, a member since 4.0.
+  device.model.compute_units = space.instance.concurrency();  // NOLINT(readability-static-*)
+#endif
+  device_ = std::make_shared<Device>(device);
+}
+
+Queue Queue::described_as(const Device& device) const {
+  Queue described = *this;
+  described.device_ = std::make_shared<Device>(device);
+  return described;
+}
+
+Session::Session() {
+  // Kokkos aborts on a missing or unfit device, so look before starting it.
+  const auto is_fit = [](const Device& device) { return architecture_mismatch(device).empty(); };
+  if (std::none_of(devices().begin(), devices().end(), is_fit)) {
+    throw InputError(architecture_mismatch(devices().front()));
+  }
+  Kokkos::initialize();
+  const std::string mismatch = architecture_mismatch(Queue().device());
+  if (!mismatch.empty()) {
+    Kokkos::finalize();
+    throw InputError(mismatch);
+  }
+}
+
+Session::~Session() { Kokkos::finalize(); }
+
+void at_finalize(const std::function<void()>& release) { Kokkos::push_finalize_hook(release); }
+
+std::string kokkos_version() {
+  return std::to_string(KOKKOS_VERSION / 10000) + "." + std::to_string(KOKKOS_VERSION / 100 % 100) +
+         "." + std::to_string(KOKKOS_VERSION % 100);
+}
+
+std::string kernel_compiler() { return KERF_COMPILER " for " KERF_ARCHITECTURE; }
+
+}  // namespace kerf

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/choice.hpp"
+#include "kernels/fields.hpp"
+#include "kernels/runtime/queue.hpp"
+
+namespace kerf {
+
+/// A problem's operands on the device, with the right answer.
+class Testbed {
+ public:
+  /// Queues one solution of the problem, through the plan that an application would call.
+  using Run = std::function<void()>;
+
+  virtual ~Testbed() = default;
+
+  /// Throws Unsupported if the candidate cannot run the problem.
+  virtual Run prepare(const Candidate& candidate) = 0;
+
+  /// Runs it and says what it did wrong, if anything.
+  virtual std::optional<std::string> fault_of(const Run& run) = 0;
+};
+
+/// The least that any solution must compute and move.
+struct Cost {
+  double flops = 0;
+  double bytes = 0;
+};
+
+/// A problem of any family, as the program handles it.
+class Task {
+ public:
+  virtual ~Task() = default;
+
+  [[nodiscard]] virtual ProblemKey key() const = 0;
+  /// The problem as an inline workload.
+  [[nodiscard]] virtual std::string text() const = 0;
+  [[nodiscard]] virtual Cost cost() const = 0;
+  [[nodiscard]] virtual double testbed_bytes() const = 0;
+
+  [[nodiscard]] virtual std::map<std::string, Freshness> variants() const = 0;
+  /// The baseline first.
+  [[nodiscard]] virtual std::vector<Candidate> candidates(const Queue& queue) const = 0;
+  /// What a plan would run, given the table. With an empty table, that is the baseline.
+  [[nodiscard]] virtual Choice choose(const Table& table, const Queue& queue) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Testbed> testbed(const Queue& queue) const = 0;
+
+  /// A problem whose baseline shows the device's peak rate for this one's arithmetic, if that
+  /// rate can be the limit.
+  [[nodiscard]] virtual std::unique_ptr<Task> peak_task(const Device& device) const = 0;
+};
+
+struct Family {
+  std::string_view name;
+  std::span<const std::string_view> keys;
+  /// Throws InputError.
+  std::unique_ptr<Task> (*parse)(const Fields& fields);
+};
+
+std::span<const Family> families();
+
+/// Throws InputError.
+const Family& family_named(std::string_view name);
+
+/// For a problem that names none: the first family that knows the most of its keys.
+const Family& family_for(const Fields& fields);
+
+}  // namespace kerf
