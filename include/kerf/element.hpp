@@ -1,0 +1,48 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <complex>
+
+#include "kernels/scalar.hpp"
+
+// The element types and factors that plans take from applications.
+namespace kerf {
+
+template <class T, class... Choices>
+inline constexpr bool is_one_of = (std::is_same_v<T, Choices> || ...);
+
+template <class T>
+constexpr Scalar scalar_of() {
+  if constexpr (std::is_same_v<T, double>) {
+    return Scalar::f64;
+  } else if constexpr (std::is_same_v<T, float>) {
+    return Scalar::f32;
+  } else if constexpr (is_one_of<T, c128, Kokkos::complex<double>, std::complex<double>>) {
+    return Scalar::c128;
+  } else if constexpr (is_one_of<T, c64, Kokkos::complex<float>, std::complex<float>>) {
+    return Scalar::c64;
+    // Where Kokkos has no 16-bit types, its names for them mean float and were matched above.
+  } else if constexpr (is_one_of<T, f16, Kokkos::Experimental::half_t>) {
+    return Scalar::f16;
+  } else {
+#if KOKKOS_VERSION >= 30600
+    static_assert(is_one_of<T, bf16, Kokkos::Experimental::bhalf_t>, "unsupported element type");
+#else
+    static_assert(std::is_same_v<T, bf16>, "unsupported element type");
+#endif
+    return Scalar::bf16;
+  }
+}
+
+/// Alpha or beta, from any real or complex number.
+struct Factor {
+  Factor(double real) : value{real, 0} {}
+
+  template <class Number>
+  requires requires(Number number) { number.imag(); }
+  Factor(const Number& number) : value{number.real(), number.imag()} {}
+
+  c128 value;
+};
+
+}  // namespace kerf

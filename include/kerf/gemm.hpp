@@ -1,0 +1,71 @@
+#pragma once
+
+#include "kerf/element.hpp"
+#include "kernels/gemm/view_plan.hpp"
+#include "kernels/runtime/execution_space.hpp"
+
+namespace kerf {
+
+using gemm::BatchIndex;
+using gemm::Op;
+using GemmOptions = gemm::Options;
+
+/// C = alpha op(A) op(B) + beta C on Kokkos Views, by the table's winner for this device.
+///
+/// The Views have rank 2, or rank 3 for a batch, and one element type; a rank-2 input beside a
+/// rank-3 C is shared by the whole batch. Each matrix has contiguous rows or contiguous columns.
+/// A plan owns its workspace, so its runs must not overlap; on its one execution space instance
+/// they do not. Destroy it before Kokkos is finalized.
+class GemmPlan {
+ public:
+  /// Reads the Views' shapes and addresses, not their elements. With no table, or none that
+  /// applies, the plan runs the vendor library's plain call. Throws InputError if the Views do
+  /// not form a product.
+  template <class A, class B, class C>
+  GemmPlan(const ExecutionSpace& space, const A& a, const B& b, const C& c, const Table& table = {},
+           const GemmOptions& options = {})
+      : plan_(Queue({space}), describe(a, b, c), table, options) {}
+
+  /// Queues the product on the plan's execution space and returns, without allocating. The Views
+  /// may be others of the same shapes and strides. With beta = 0, C is not read.
+  template <class A, class B, class C>
+  void run(Factor alpha, const A& a, const B& b, Factor beta, const C& c) const {
+    plan_.run(alpha.value, describe(a, b, c), beta.value);
+  }
+
+  [[nodiscard]] Match match() const { return plan_.choice().match; }
+  [[nodiscard]] const Candidate& candidate() const { return plan_.choice().candidate; }
+
+  /// The problem as `kerf tune` takes it.
+  [[nodiscard]] std::string workload() const { return plan_.workload(); }
+
+ private:
+  template <class View>
+  static gemm::Array describe(const View& view) {
+    constexpr int rank = View::traits::rank;
+    static_assert(rank == 2 || rank == 3, "a matrix has rank 2, and a batch rank 3");
+    static_assert(
+        Kokkos::SpaceAccessibility<ExecutionSpace, typename View::memory_space>::accessible,
+        "the Views must be in memory that the default execution space can reach");
+    gemm::Array array{const_cast<typename View::non_const_value_type*>(view.data()),
+                      {rank, {}, {}}};
+    for (int i = 0; i < rank; ++i) {
+      array.shape.extents[i] = static_cast<std::int64_t>(view.extent(i));
+      array.shape.strides[i] = static_cast<std::int64_t>(view.stride(i));
+    }
+    return array;
+  }
+
+  template <class A, class B, class C>
+  static gemm::Arrays describe(const A& a, const B& b, const C& c) {
+    using Element = typename C::value_type;
+    static_assert(std::is_same_v<typename A::non_const_value_type, Element> &&
+                      std::is_same_v<typename B::non_const_value_type, Element>,
+                  "A, B and C must have one element type, and C must not be const");
+    return {scalar_of<Element>(), describe(a), describe(b), describe(c)};
+  }
+
+  gemm::ViewPlan plan_;
+};
+
+}  // namespace kerf

@@ -1,0 +1,123 @@
+#include "kernels/gemm/key.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/integers.hpp"
+#include "tuner/error.hpp"
+
+namespace kerf::gemm {
+namespace {
+
+using kerf::to_text;
+
+Op read_op(const FieldReader& reader, const std::string& key) {
+  const std::string word = reader.word(key).value_or("n");
+  if (word == "n" || word == "false" || word == "no" || word == "0") return Op::none;
+  if (word == "t" || word == "true" || word == "yes" || word == "1") return Op::transpose;
+  if (word == "c") return Op::adjoint;
+  reader.refuse(key, "is not one of N, T, C");
+}
+
+std::string letter_of(Op op) { return {"NTC"[static_cast<int>(op)]}; }
+
+std::int64_t packed_ld(const Storage& storage) { return std::max<std::int64_t>(storage.rows, 1); }
+
+/// Saturates, so that `canonical` gets to refuse what is too large.
+std::int64_t packed_stride(const Storage& storage) {
+  std::int64_t stride = 0;
+  return __builtin_mul_overflow(storage.ld, storage.columns, &stride) ? INT64_MAX : stride;
+}
+
+bool must_match(const Problem& left, const Problem& right) {
+  return left.type == right.type && left.trans_a == right.trans_a &&
+         left.trans_b == right.trans_b && left.beta_is_zero == right.beta_is_zero &&
+         left.deterministic == right.deterministic &&
+         left.alignment_class() == right.alignment_class();
+}
+
+std::optional<Problem> from_key(const ProblemKey& key) {
+  Fields fields;
+  for (const auto& [name, value] : key) fields.emplace_hint(fields.end(), name, to_text(value));
+  const auto family = fields.extract("family");
+  if (!family || family.mapped() != "gemm") return std::nullopt;
+  try {
+    return parse(fields);
+  } catch (const InputError&) {
+    return std::nullopt;  // A later kerf may know more keys and types.
+  }
+}
+
+}  // namespace
+
+Problem parse(const Fields& fields) {
+  const FieldReader reader(fields, keys);
+  Problem problem;
+  problem.type = reader.scalar("type", Scalar::f64);
+  problem.m = reader.size("m");
+  problem.n = reader.size("n");
+  problem.k = reader.size("k");
+  problem.batch = reader.size("batch", 1);
+  problem.trans_a = read_op(reader, "trans_a");
+  problem.trans_b = read_op(reader, "trans_b");
+  problem.lda = reader.size("lda", packed_ld(problem.a()));
+  problem.ldb = reader.size("ldb", packed_ld(problem.b()));
+  problem.ldc = reader.size("ldc", packed_ld(problem.c()));
+  problem.stride_a = reader.size("stride_a", packed_stride(problem.a()));
+  problem.stride_b = reader.size("stride_b", packed_stride(problem.b()));
+  problem.stride_c = reader.size("stride_c", packed_stride(problem.c()));
+  // Alpha costs the same whatever its value, so it is no part of the problem.
+  if (reader.number("alpha", 1) == 0) reader.refuse("alpha", "leaves no product to tune");
+  problem.beta_is_zero = reader.number("beta", 0) == 0;
+  problem.align = at_most(1 << 30, reader.size("align", 16));
+  problem.deterministic = reader.flag("deterministic");
+  return canonical(problem);
+}
+
+ProblemKey key_of(const Problem& problem) {
+  ProblemKey key{{"family", std::string("gemm")},
+                 {"m", problem.m},
+                 {"n", problem.n},
+                 {"k", problem.k},
+                 {"type", std::string(to_text(problem.type))},
+                 {"trans_a", letter_of(problem.trans_a)},
+                 {"trans_b", letter_of(problem.trans_b)},
+                 {"batch", problem.batch}};
+  const auto add_storage = [&](const Storage& storage, const std::string& name) {
+    if (storage.ld != packed_ld(storage)) key["ld" + name] = storage.ld;
+    if (problem.batch > 1 && storage.stride != packed_stride(storage)) {
+      key["stride_" + name] = storage.stride;
+    }
+  };
+  add_storage(problem.a(), "a");
+  add_storage(problem.b(), "b");
+  add_storage(problem.c(), "c");
+  if (!problem.beta_is_zero) key["beta"] = std::int64_t{1};
+  if (problem.align != 16) key["align"] = std::int64_t{problem.align};
+  if (problem.deterministic) key["deterministic"] = true;
+  return key;
+}
+
+std::string to_text(const Problem& problem) { return inline_text("gemm", keys, key_of(problem)); }
+
+std::optional<double> distance(const Problem& wanted, const ProblemKey& stored) {
+  const auto other = from_key(stored);
+  if (!other || !must_match(wanted, *other)) return std::nullopt;
+  if (!wanted.has_products() || !other->has_products()) return std::nullopt;
+
+  constexpr double most_doublings = 2;
+  // A size this large fills any device, and growing it changes little but the time.
+  constexpr std::int64_t plenty = 1 << 16;
+  const auto doublings = [](std::int64_t left, std::int64_t right) {
+    return std::abs(std::log2(static_cast<double>(left) / static_cast<double>(right)));
+  };
+  double total = 0;
+  for (const auto size : {&Problem::m, &Problem::n, &Problem::k, &Problem::batch}) {
+    const double apart = doublings(at_most(plenty, wanted.*size), at_most(plenty, (*other).*size));
+    if (apart > most_doublings) return std::nullopt;
+    total += apart + 0.01 * doublings(wanted.*size, (*other).*size);
+  }
+  return total;
+}
+
+}  // namespace kerf::gemm

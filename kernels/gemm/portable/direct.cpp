@@ -1,0 +1,170 @@
+// For a tall A times a small B, and for batches of tiny matrices: every thread computes a block
+// of C straight from memory. A is streamed once; what neighbours share, the cache serves.
+
+#include "kernels/gemm/portable/operands.hpp"
+#include "kernels/portable/compiled.hpp"
+#include "kernels/portable/launch.hpp"
+
+namespace kerf::gemm {
+namespace {
+
+constexpr int team_size = 128;
+
+/// Work items run down a band of rows, then across it, so that the band stays in the cache.
+struct Bands {
+  std::int64_t height, count, blocks_n, items;
+
+  static Bands of(const Problem& problem, const Config& config) {
+    const std::int64_t blocks_m = ceil_div(problem.m, config.at("thread_m"));
+    const std::int64_t blocks_n = ceil_div(problem.n, config.at("thread_n"));
+    const std::int64_t height = at_most(blocks_m, config.at("band"));
+    const std::int64_t count = ceil_div(blocks_m, height);
+    return {height, count, blocks_n, height * count * blocks_n * problem.batch};
+  }
+};
+
+template <class T, int ThreadM, int ThreadN>
+struct DirectKernel {
+  /// This many columns of A are loaded before any is used, to keep memory busy.
+  static constexpr int depth = built_for_gpu ? 4 : 1;
+
+  Input<T> a, b;
+  Output<T> c;
+  std::int64_t m, n, k;
+  Bands bands;
+
+  template <class LoadRows>
+  KERF_INLINE void multiply(const T* left, const T* right, int columns, const LoadRows& load_rows,
+                            Pack<Sum<T>, ThreadM> (&sums)[ThreadN]) const {
+    const auto add_step = [&](const Pack<T, ThreadM>& rows, const T* row_of_b) {
+      KERF_UNROLL
+      for (int j = 0; j < ThreadN; ++j) {
+        const Sum<T> factor = b.value_of(row_of_b[at_most(columns - 1, j) * b.outer_step()]);
+        KERF_UNROLL
+        for (int i = 0; i < ThreadM; ++i) add_product(sums[j][i], a.value_of(rows[i]), factor);
+      }
+    };
+    for (std::int64_t k_left = k; k_left > 0; k_left -= depth) {
+      Pack<T, ThreadM> rows[depth];
+      KERF_UNROLL
+      for (int l = 0; l < depth; ++l) {
+        rows[l] = load_rows(left + at_most(l, k_left - 1) * a.k_step());
+      }
+      KERF_UNROLL
+      for (int l = 0; l < depth; ++l) {
+        if (l < k_left) add_step(rows[l], right + l * b.k_step());
+      }
+      left += depth * a.k_step();
+      right += depth * b.k_step();
+    }
+  }
+
+  KERF_INLINE void compute(std::int64_t item) const {
+    const std::int64_t in_band = peel(item, bands.height);
+    const std::int64_t column = ThreadN * peel(item, bands.blocks_n);
+    const std::int64_t row = ThreadM * (in_band + bands.height * peel(item, bands.count));
+    const std::int64_t matrix = item;
+    if (row >= m) return;
+    const int rows = at_most(ThreadM, m - row);
+    const int columns = at_most(ThreadN, n - column);
+    const T* left = a.at(matrix, row, 0);
+    const T* right = b.at(matrix, column, 0);
+
+    Pack<Sum<T>, ThreadM> sums[ThreadN] = {};
+    if (rows == ThreadM && a.is_aligned && !a.is_k_contiguous) {
+      multiply(
+          left, right, columns, [](const T* at) { return load_aligned<ThreadM>(at); }, sums);
+    } else {
+      const auto gather = [&](const T* at) {
+        Pack<T, ThreadM> pack;
+        KERF_UNROLL
+        for (int i = 0; i < ThreadM; ++i) pack[i] = at[at_most(rows - 1, i) * a.outer_step()];
+        return pack;
+      };
+      multiply(left, right, columns, gather, sums);
+    }
+    KERF_UNROLL
+    for (int j = 0; j < ThreadN; ++j) {
+      if (j < columns) c.write(c.offset(0, matrix, row, column + j), sums[j], rows);
+    }
+  }
+
+  KERF_INLINE void operator()(const Team& team) const {
+    team.each_thread([&](int thread) {
+      const std::int64_t item = std::int64_t{team.index()} * team_size + thread;
+      if (item < bands.items) compute(item);
+    });
+  }
+};
+
+template <class T, int ThreadM, int ThreadN>
+Plan plan(const Problem& problem, const Bands& bands, const Queue& queue) {
+  constexpr int registers = 28 + ThreadM * (ThreadN * sizeof(Sum<T>) + 4 * sizeof(T)) / 3;
+  return [=](const Operands& operands) {
+    launch_teams<team_size, teams_with(registers, team_size)>(
+        "kerf::direct", queue, {ceil_div(bands.items, team_size), team_size, 0},
+        DirectKernel<T, ThreadM, ThreadN>{
+            Input<T>::a(problem, operands), Input<T>::b(problem, operands),
+            Output<T>::to(problem, operands), problem.m, problem.n, problem.k, bands});
+  };
+}
+
+using Kernels = Compiled<Plan(const Problem&, const Bands&, const Queue&)>;
+
+template <class T, int Packs, int ThreadN>
+Kernels::Instance block() {
+  constexpr int rows = Packs * pack_width<T>;
+  return {{{"thread_m", rows}, {"thread_n", ThreadN}}, &plan<T, rows, ThreadN>};
+}
+
+template <class T>
+Kernels compile() {
+  if constexpr (sizeof(T) == 2) {
+    return {block<T, 1, 1>(), block<T, 1, 4>()};
+  } else if constexpr (!built_for_gpu) {
+    // A CPU's vectors are wider than a pack.
+    return {block<T, 1, 2>(), block<T, 1, 4>(), block<T, 2, 4>(), block<T, 4, 4>()};
+  } else if constexpr (is_complex<T>) {
+    return {block<T, 1, 2>(), block<T, 1, 4>(), block<T, 1, 8>()};
+  } else {
+    return {block<T, 1, 1>(), block<T, 1, 2>(),  block<T, 1, 4>(),
+            block<T, 1, 8>(), block<T, 1, 16>(), block<T, 2, 8>()};
+  }
+}
+
+Space space_of(const Problem& problem, const Device& device, const Kernels& kernels) {
+  Space space;
+  space.axis(kernels.axis()).axis("band", {32, 64, 128, 1024});
+  space.require("fewer than 2^31 teams", [=](const Config& config) {
+    return Bands::of(problem, config).items / team_size < INT_MAX;
+  });
+  // Nothing is kept in scratch, so one operand must be small enough to stay in the cache.
+  space.prefer(problem.k <= 256 && std::min(problem.m, problem.n) <= 64);
+  // Blocks that hang far over the edge multiply what is thrown away.
+  space.prefer([=](const Config& config) { return config.at("thread_n") <= 2 * problem.n; });
+  // A band is at least a warp, and matters only if C has several bands and several blocks across.
+  space.prefer([=](const Config& config) {
+    const std::int64_t lowest = std::max(32, device.warp_width);
+    const Bands bands = Bands::of(problem, config);
+    return config.at("band") == lowest ||
+           (config.at("band") > lowest && bands.count > 1 && bands.blocks_n > 1);
+  });
+  return space;
+}
+
+}  // namespace
+
+template <class T>
+Variant direct_variant() {
+  static const Kernels kernels = compile<T>();
+  return {[](const Problem& problem, const Queue& queue) {
+            return space_of(problem, queue.device(), kernels);
+          },
+          [](const Problem& problem, const Config& config, const Queue& queue) {
+            return kernels.find(config)(problem, Bands::of(problem, config), queue);
+          }};
+}
+
+template Variant direct_variant<KERF_SCALAR>();
+
+}  // namespace kerf::gemm
