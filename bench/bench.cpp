@@ -1,0 +1,128 @@
+// Google Benchmark as a reporter over kerf's timer. Each iteration is one interleaved race of
+// the plan against the baseline, and reports the plan's median.
+
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include "bench/commands.hpp"
+#include "kernels/measure/device_evaluator.hpp"
+#include "kernels/measure/roofline.hpp"
+#include "kernels/runtime/session.hpp"
+#include "tuner/error.hpp"
+#include "tuner/search.hpp"
+
+namespace kerf::bench {
+namespace {
+
+class Benchmarks {
+ public:
+  Benchmarks(const Arguments& arguments, const Table& table)
+      : arguments_(arguments), table_(table), timer_(queue_, arguments.cache), roofline_(timer_) {}
+
+  void add(const Item& item) {
+    const auto body = [this, &item](benchmark::State& state) { measure(state, item); };
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps what it registers
+    benchmark::RegisterBenchmark(item.task->text().c_str(), body)
+        ->Iterations(1)
+        ->UseManualTime()
+        ->Unit(benchmark::kMicrosecond);
+  }
+
+  [[nodiscard]] bool found_fault() const { return found_fault_; }
+
+ private:
+  /// What to time, and the word for how it was found.
+  std::optional<std::pair<Candidate, std::string>> subject(const Task& task) const {
+    if (arguments_.variant.empty()) {
+      const Choice choice = task.choose(table_, queue_);
+      return {{choice.candidate, std::string(to_text(choice.match))}};
+    }
+    if (const Entry* entry = table_.find(task.key(), queue_.device().model)) {
+      for (const VariantBest& best : entry->best_of_variant) {
+        if (best.candidate.variant == arguments_.variant) return {{best.candidate, "asked"}};
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Keeps one problem's operands at a time, for its repetitions.
+  DeviceEvaluator& evaluator_for(const Task& task) {
+    if (current_ != &task) evaluator_.emplace(task, timer_);
+    current_ = &task;
+    return *evaluator_;
+  }
+
+  void measure(benchmark::State& state, const Item& item) {
+    const Task& task = *item.task;
+    const auto chosen = subject(task);
+    if (!chosen) return state.SkipWithError("the table has no config of that variant");
+    std::vector<Candidate> pair{chosen->first, task.choose(Table(), queue_).candidate};
+    if (pair.front() == pair.back()) pair.pop_back();
+
+    const double floor_us = roofline_.floor_us(task);
+    const std::vector<Trial> trials = evaluator_for(task).race(pair, rounds_to_confirm(floor_us));
+    for (std::size_t i = 0; i < pair.size(); ++i) {
+      if (trials[i].status == Status::ok) continue;
+      found_fault_ = true;
+      return state.SkipWithError((to_text(pair[i]) + ": " + trials[i].error).c_str());
+    }
+    const double time_us = median(trials.front().samples_us);
+    while (state.KeepRunning()) state.SetIterationTime(time_us * 1e-6);
+    state.counters["baseline_us"] = median(trials.back().samples_us);
+    state.counters["speedup"] = paired_speedup(trials.front().samples_us, trials.back().samples_us);
+    state.counters["floor_us"] = floor_us;
+    state.SetLabel(chosen->second + " " + to_text(pair.front()));
+  }
+
+  const Arguments& arguments_;
+  const Table& table_;
+  Queue queue_;
+  Timer timer_;
+  Roofline roofline_;
+  const Task* current_ = nullptr;
+  std::optional<DeviceEvaluator> evaluator_;
+  bool found_fault_ = false;
+};
+
+}  // namespace
+
+Exit bench(const Arguments& arguments) {
+  // The library keeps pointers into these.
+  std::vector<std::string> words{"kerf bench"};
+  if (arguments.json) words.emplace_back("--benchmark_format=json");
+  words.insert(words.end(), arguments.benchmark_flags.begin(), arguments.benchmark_flags.end());
+  std::vector<char*> pointers;
+  pointers.reserve(words.size());
+  for (std::string& word : words) pointers.push_back(word.data());
+  auto count = static_cast<int>(pointers.size());
+  // For a bad value the library would print its help and exit with 0.
+  benchmark::Initialize(&count, pointers.data(),
+                        [] { throw InputError("a --benchmark_ flag has a bad value"); });
+  if (count > 1) throw InputError(fmt::format("unknown flag {}", pointers[1]));
+
+  const Table table = arguments.table.empty() ? Table() : Table::load(arguments.table);
+  const Workload workload = without_repeats(read_workload(arguments.workload));
+  const Session session;
+  const Queue queue;
+  for (const Item& item : workload) {
+    require_memory(item, queue);
+    if (!arguments.variant.empty() && !item.task->variants().contains(arguments.variant)) {
+      throw InputError(fmt::format("{}: has no variant '{}'", item.origin, arguments.variant));
+    }
+  }
+
+  Benchmarks benchmarks(arguments, table);
+  for (const Item& item : workload) benchmarks.add(item);
+  benchmark::AddCustomContext("device", queue.device().model.name);
+  benchmark::AddCustomContext("cache", to_text(arguments.cache));
+  benchmark::AddCustomContext("compiler", kernel_compiler());
+  benchmark::AddCustomContext("kokkos", kokkos_version());
+  for (const auto& [name, value] : telemetry(queue.device())) {
+    benchmark::AddCustomContext(name, to_text(value));
+  }
+  if (benchmark::RunSpecifiedBenchmarks() == 0) throw InputError("the filter matches no problem");
+  benchmark::Shutdown();
+  return benchmarks.found_fault() ? finding : done;
+}
+
+}  // namespace kerf::bench

@@ -1,0 +1,116 @@
+#include "bench/workload.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "bench/shape_list.hpp"
+#include "bench/text.hpp"
+#include "tuner/error.hpp"
+
+namespace kerf::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Adds "key=value,key=value".
+void add_pairs(Fields& fields, std::string_view text, const std::string& origin) {
+  while (!text.empty()) {
+    const std::string_view pair = trimmed(text.substr(0, text.find(',')));
+    text.remove_prefix(std::min(text.find(','), text.size() - 1) + 1);
+    if (pair.empty()) continue;
+    const auto equals = pair.find('=');
+    if (equals == std::string_view::npos) {
+      throw InputError(fmt::format("{}: '{}' is not key=value", origin, pair));
+    }
+    const std::string key = lower_case(trimmed(pair.substr(0, equals)));
+    if (!fields.emplace(key, trimmed(pair.substr(equals + 1))).second) {
+      throw InputError(fmt::format("{}: '{}' is given twice", origin, key));
+    }
+  }
+}
+
+Record read_inline(const std::string& text) {
+  const auto colon = text.find(':');
+  Record record{{{"family", std::string(trimmed(text.substr(0, colon)))}}, "", text};
+  add_pairs(record.fields, std::string_view(text).substr(colon + 1), text);
+  return record;
+}
+
+std::vector<Record> read_table(const fs::path& path) {
+  std::vector<Record> records;
+  const Table table = Table::load(path);
+  for (const Entry& entry : table.entries()) {
+    Record record{{}, "", fmt::format("{}: entry {}", path.string(), records.size() + 1)};
+    for (const auto& [key, value] : entry.problem) record.fields[key] = to_text(value);
+    records.push_back(std::move(record));
+  }
+  return records;
+}
+
+std::vector<Record> read_source(const std::string& source, const Fields& defaults) {
+  std::error_code ignored;  // An inline problem may be too long for a file name.
+  if (!fs::exists(source, ignored)) {
+    if (source.find(':') != std::string::npos) return {read_inline(source)};
+    throw InputError(source + ": no such file, and an inline problem starts as in gemm:m=...");
+  }
+  if (lower_case(fs::path(source).extension().string()) == ".json") return read_table(source);
+  return read_shape_list(source, defaults);
+}
+
+bool has_key(const Family& family, const std::string& key) {
+  return std::find(family.keys.begin(), family.keys.end(), key) != family.keys.end();
+}
+
+Item item_of(Record record, const Fields& defaults) {
+  try {
+    const auto named = record.fields.extract("family");
+    const Family& family =
+        named ? family_named(lower_case(named.mapped())) : family_for(record.fields);
+    for (const auto& [key, value] : defaults) {
+      // A key of another family is for other problems; one of none is refused by `parse`.
+      const auto knows = [&key = key](const Family& other) { return has_key(other, key); };
+      if (knows(family) || std::none_of(families().begin(), families().end(), knows)) {
+        record.fields.emplace(key, value);
+      }
+    }
+    return {family.parse(record.fields), std::move(record.label), std::move(record.origin)};
+  } catch (const InputError& error) {
+    throw InputError(record.origin + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+Workload read_workload(const WorkloadArguments& arguments) {
+  Fields defaults;
+  for (const std::string& pairs : arguments.defaults) add_pairs(defaults, pairs, "--set");
+  Workload workload;
+  for (const std::string& source : arguments.sources) {
+    std::vector<Record> records = read_source(source, defaults);
+    if (records.empty()) throw InputError(source + ": holds no problems");
+    for (Record& record : records) workload.push_back(item_of(std::move(record), defaults));
+  }
+  return workload;
+}
+
+Workload without_repeats(Workload workload) {
+  std::set<ProblemKey> seen;
+  std::erase_if(workload, [&](const Item& item) { return !seen.insert(item.task->key()).second; });
+  return workload;
+}
+
+void require_memory(const Item& item, const Queue& queue) {
+  // The timer's eviction buffer, and a plan's workspace.
+  const double reserve = 3.0 * static_cast<double>(queue.device().cache_bytes) + (256 << 20);
+  const double needed = item.task->testbed_bytes() + reserve;
+  const auto available = static_cast<double>(queue.available_memory());
+  if (needed <= available) return;
+  throw InputError(fmt::format(
+      "{}: does not fit in memory: checking and timing it takes {}, and {} has {} free",
+      item.origin, bytes_text(needed), queue.device().model.name, bytes_text(available)));
+}
+
+}  // namespace kerf::bench
