@@ -21,17 +21,9 @@ Space& Space::require(std::string demand, Rule rule) {
   return *this;
 }
 
-Space& Space::require(std::string demand, bool holds) {
-  return require(std::move(demand), Rule([holds](const Config&) { return holds; }));
-}
-
 Space& Space::prefer(Rule rule) {
   preferences_.push_back(std::move(rule));
   return *this;
-}
-
-Space& Space::prefer(bool holds) {
-  return prefer(Rule([holds](const Config&) { return holds; }));
 }
 
 const Space::Requirement* Space::first_broken(const Config& config) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <functional>
 #include <optional>
 #include <string>
@@ -22,18 +23,24 @@ class Space {
 
   /// A config that breaks this rule cannot run. `demand` completes "the variant needs ...".
   Space& require(std::string demand, Rule rule);
-  Space& require(std::string demand, bool holds);
+  Space& require(std::string demand, std::same_as<bool> auto holds) {
+    return require(std::move(demand), [holds](const Config&) { return holds; });
+  }
 
   /// A config that breaks this rule would run, but is not worth timing. Such rules see only
   /// configs that can run.
   Space& prefer(Rule rule);
-  Space& prefer(bool holds);
+  Space& prefer(std::same_as<bool> auto holds) {
+    return prefer([holds](const Config&) { return holds; });
+  }
 
   /// The configs worth timing, first axis slowest.
   [[nodiscard]] std::vector<Config> enumerate() const;
 
   /// Why `config`, perhaps read from a table, cannot run; nothing if it can.
   [[nodiscard]] std::optional<std::string> objection(const Config& config) const;
+
+  [[nodiscard]] const std::vector<std::vector<Config>>& axes() const { return axes_; }
 
  private:
   struct Requirement {

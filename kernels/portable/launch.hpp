@@ -37,7 +37,10 @@ class Team {
   }
 
   KERF_INLINE void barrier() const {
-    if constexpr (built_for_gpu) member_.team_barrier();
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+    // Kokkos's own barrier first asks whether teams share a block, which kerf's never do.
+    __syncthreads();
+#endif
   }
 
   /// The start of the scratch that the launch asked for.

@@ -1,10 +1,13 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # the lists are for the scripts that source this
 # Installing and building, for the scripts one folder up. They run from the top of the checkout.
 
 build_packages=(
   cmake ninja-build g++ libfmt-dev nlohmann-json3-dev libcli11-dev libbenchmark-dev libcsv-dev
 )
 cpu_packages=(libtrilinos-kokkos-dev libopenblas-dev)
+test_packages=(
+  libgtest-dev libgmock-dev libbenchmark-tools python3-pytest python3-jsonschema python3-scipy
+)
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi

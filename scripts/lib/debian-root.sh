@@ -4,8 +4,9 @@
 root=${KERF_DEBIAN_ROOT:-/var/cache/kerf/sid}
 
 root_packages=(
-  cmake ninja-build g++ pkgconf python3 libkokkos-dev libfmt-dev nlohmann-json3-dev libcli11-dev
+  cmake ninja-build g++ pkgconf libkokkos-dev libfmt-dev nlohmann-json3-dev libcli11-dev
   libbenchmark-dev libgtest-dev libgmock-dev libopenblas-dev libcsv-dev
+  python3-pytest python3-jsonschema
   hipcc libhipblas-dev libhipblaslt-dev libamd-smi-dev libroctx-dev librocthrust-dev
 )
 
@@ -32,6 +33,11 @@ create_root() {
     --dpkgopt='path-exclude=/usr/lib/*/hipblaslt/*' \
     --dpkgopt='path-exclude=/usr/share/doc/*' \
     sid "$root.partial" "$(host_mirror)"
+  # Kokkos's CMake files name two empty archives that its package leaves out.
+  local name
+  for name in algorithms simd; do
+    echo '!<arch>' >"$root.partial/usr/lib/$(uname -m)-linux-gnu/libkokkos$name.a"
+  done
   echo "${root_packages[*]}" >"$root.partial/.kerf-packages"
   mv "$root.partial" "$root"
 }

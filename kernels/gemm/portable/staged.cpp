@@ -105,10 +105,10 @@ struct StagedKernel {
                                  });
   }
 
-  /// Rows and columns past the edge repeat the last one, and their sums are dropped.
+  /// Rows, columns and copies past the edge repeat the last one, and their sums are dropped.
   KERF_INLINE void multiply(Tile& tile, const Share& share, int depth, const T* scratch) const {
-    const int matrix = layout.lanes == 1 ? tile.copy : 0;
-    const int lane = tile.copy - matrix;
+    const int matrix = at_most(share.matrices - 1, tile.copy);
+    const int lane = at_most(layout.lanes - 1, tile.copy);
     const int step_a = a.is_k_contiguous ? 1 : layout.a.pitch;
     const int step_b = b.is_k_contiguous ? 1 : layout.b.pitch;
     const T* left[ThreadM];
@@ -125,18 +125,31 @@ struct StagedKernel {
       right[j] = scratch + layout.b_start + matrix * layout.b.slot + lane * step_b +
                  column * (b.is_k_contiguous ? layout.b.pitch : 1);
     }
-    // Every thread counts alike, so that the offsets can live in a warp's uniform registers.
-    for (int l = 0; l < depth - lane; l += layout.lanes) {
+    const auto add_step = [&](int bytes_a, int bytes_b) {
       Sum<T> column[ThreadM];
       KERF_UNROLL
-      for (int i = 0; i < ThreadM; ++i) column[i] = a.value_of(left[i][l * step_a]);
+      for (int i = 0; i < ThreadM; ++i) column[i] = a.value_of(at_bytes(left[i], bytes_a));
       KERF_UNROLL
       for (int j = 0; j < ThreadN; ++j) {
-        const Sum<T> factor = b.value_of(right[j][l * step_b]);
+        const Sum<T> factor = b.value_of(at_bytes(right[j], bytes_b));
         KERF_UNROLL
         for (int i = 0; i < ThreadM; ++i) add_product(tile.sums[j][i], column[i], factor);
       }
+    };
+    // Offsets that a whole warp shares live in its uniform registers, and cost no arithmetic.
+    int bytes_a = 0;
+    int bytes_b = 0;
+    int left_over = depth;
+    for (; left_over >= layout.lanes; left_over -= layout.lanes) {
+      add_step(bytes_a, bytes_b);
+      bytes_a += layout.lanes * step_a * int{sizeof(T)};
+      bytes_b += layout.lanes * step_b * int{sizeof(T)};
     }
+    if (lane < left_over) add_step(bytes_a, bytes_b);
+  }
+
+  KERF_INLINE static T at_bytes(const T* start, int bytes) {
+    return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(start) + bytes);
   }
 
   KERF_INLINE void deposit(const Tile& tile, Sum<T>* scratch) const {
@@ -199,9 +212,7 @@ struct StagedKernel {
         finish_copies();
       });
       team.barrier();
-      team.each_thread([&](int thread) {
-        if (tiles[thread].copy < copies) multiply(tiles[thread], share, depth, inputs);
-      });
+      team.each_thread([&](int thread) { multiply(tiles[thread], share, depth, inputs); });
       team.barrier();
     }
     team.each_thread([&](int thread) {

@@ -1,0 +1,47 @@
+find_package(GTest REQUIRED)
+set(test_libraries GTest::gmock GTest::gtest)
+
+# One test for each program: those of a GPU build cannot list their cases without a GPU.
+function(kerf_add_test name)
+  kerf_add_program(${name} ${ARGN} LIBRARIES kerf_test_main ${test_libraries})
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+endfunction()
+
+add_library(kerf_test_main STATIC support/conformance.cpp support/main.cpp)
+kerf_compile_for_host(kerf_test_main)
+target_link_libraries(kerf_test_main PRIVATE ${test_libraries})
+
+add_executable(tuner_tests
+  tuner/journal_test.cpp tuner/lookup_test.cpp tuner/search_test.cpp tuner/space_test.cpp
+  tuner/statistics_test.cpp tuner/table_test.cpp)
+kerf_compile_for_host(tuner_tests)
+target_link_libraries(tuner_tests PRIVATE kerf_tuner GTest::gtest_main ${test_libraries})
+add_test(NAME tuner_tests COMMAND tuner_tests --gtest_brief=1)
+
+kerf_add_test(kernel_tests
+  HOST kernels/architecture_test.cpp kernels/arithmetic_test.cpp kernels/timer_test.cpp
+       gemm/checking_test.cpp gemm/dispatch_test.cpp gemm/key_test.cpp
+  DEVICE gemm/plan_test.cpp)
+kerf_add_test(conformance_tests HOST gemm/conformance_test.cpp gemm/large_test.cpp)
+if(KERF_CPU)
+  kerf_add_test(emulation_tests HOST gemm/described_device_test.cpp DEVICE gemm/mfma_test.cpp)
+endif()
+
+# Each public header compiles on its own.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
+     "${PROJECT_SOURCE_DIR}/include/kerf/*.hpp")
+add_library(kerf_headers_alone OBJECT)
+kerf_compile_for_device(kerf_headers_alone)
+foreach(header IN LISTS headers)
+  file(CONFIGURE OUTPUT "${header}.cpp" CONTENT "#include <${header}>\n")
+  target_sources(kerf_headers_alone PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")
+endforeach()
+
+add_test(NAME toolchain_tests
+         COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/cmake/architectures_test.cmake")
+
+# The system's first: that is the one that scripts/test installs pytest for.
+find_program(KERF_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME program_tests
+         COMMAND "${KERF_PYTHON}" -m pytest -q -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/cli")
+set_tests_properties(program_tests PROPERTIES ENVIRONMENT "KERF_BUILD=${PROJECT_BINARY_DIR}")

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "kernels/gemm/task.hpp"
+#include "tests/gemm/problems.hpp"
+#include "tests/support/conformance.hpp"
+
+namespace kerf::gemm {
+
+/// Checks variants against the reference, for one element type.
+class ConformanceTest : public testing::TestWithParam<Scalar> {
+ protected:
+  void check(const Problem& problem, int configs_per_variant) {
+    const auto task = make_task(problem, variants);
+    const auto testbed = task->testbed(queue);
+    for (const ListedVariant& variant : variants) {
+      const Space space = problem.has_products() ? variant.space(problem, queue) : Space();
+      for (const Config& config : test::some_configs(space, configs_per_variant, random)) {
+        const bool ran = test::expect_right(*testbed, *task, {variant.name, config});
+        EXPECT_TRUE(ran || variant.has_open_space)
+            << variant.name << " declines " << kerf::to_text(config) << " for " << task->text();
+        runs[variant.name] += ran ? 1 : 0;
+      }
+    }
+  }
+
+  void check(const std::string& text, int configs_per_variant) {
+    check(problem_of(text, {{"type", std::string(to_text(GetParam()))}}), configs_per_variant);
+  }
+
+  void check_random_problems(int count, int largest, int configs_per_variant) {
+    for (int i = 0; i < count; ++i) {
+      check(random_problem(GetParam(), largest, random), configs_per_variant);
+    }
+    for (const ListedVariant& variant : variants) {
+      EXPECT_TRUE(runs[variant.name] > 0 || variant.has_open_space) << variant.name << " never ran";
+    }
+  }
+
+  Queue queue;
+  Variants variants = variants_for(GetParam());
+  std::mt19937 random{static_cast<unsigned>(GetParam())};
+  std::map<std::string, int> runs;
+};
+
+inline std::string type_name(const testing::TestParamInfo<Scalar>& type) {
+  return std::string(to_text(type.param));
+}
+
+}  // namespace kerf::gemm

@@ -1,0 +1,63 @@
+#include "kernels/gemm/dispatch.hpp"
+
+#include <gtest/gtest.h>
+
+#include "tests/gemm/problems.hpp"
+#include "tuner/error.hpp"
+
+namespace kerf::gemm {
+namespace {
+
+class Dispatch : public testing::Test {
+ protected:
+  Dispatch() {
+    for (const Candidate& candidate : candidates(variants, tuned, queue)) {
+      if (candidate.variant == "small") entry.winner = candidate;
+    }
+    for (const ListedVariant& variant : variants) {
+      if (variant.name == "small") entry.freshness = freshness(variant);
+    }
+  }
+
+  Choice choice_for(const std::string& text) {
+    Table table;
+    table.put(entry);
+    return choose(variants, problem_of(text), table, queue).choice;
+  }
+
+  Queue queue;
+  Variants variants = variants_for(Scalar::f64);
+  Candidate vendor{variants.front().name, {}};
+  Problem tuned = problem_of("m=48 n=48 k=48 batch=1000");
+  Entry entry{key_of(tuned), queue.device().model};
+};
+
+TEST_F(Dispatch, ANeighboursWinnerRunsOnlyWhereItIsLegal) {
+  EXPECT_EQ(choice_for("m=48 n=48 k=48 batch=1000").match, Match::exact);
+  EXPECT_EQ(choice_for("m=40 n=50 k=48 batch=900").candidate, entry.winner);
+  EXPECT_EQ(choice_for("m=96 n=96 k=96 batch=1000").candidate, vendor);
+}
+
+TEST_F(Dispatch, AnotherModelsEntryLeavesTheVendorsCall) {
+  entry.device.name = "another";
+  EXPECT_EQ(choice_for("m=48 n=48 k=48 batch=1000").match, Match::fallback);
+  EXPECT_EQ(choice_for("m=48 n=48 k=48 batch=1000").candidate, vendor);
+}
+
+TEST_F(Dispatch, AConfigThatThisBuildLacksIsStaleAndNeverRuns) {
+  entry.winner.config["threads"] = 7;
+  EXPECT_EQ(choice_for("m=48 n=48 k=48 batch=1000").match, Match::stale);
+  EXPECT_EQ(choice_for("m=48 n=48 k=48 batch=1000").candidate, vendor);
+}
+
+TEST_F(Dispatch, DeterministicProblemsShutOutVariantsThatMayVary) {
+  for (ListedVariant& variant : variants) variant.is_repeatable = variant.name != "small";
+  tuned.deterministic = true;
+  for (const Candidate& candidate : candidates(variants, tuned, queue)) {
+    EXPECT_NE(candidate.variant, "small");
+  }
+  EXPECT_THROW(prepare(variants, tuned, entry.winner, queue), Unsupported);
+}
+
+}  // namespace
+}  // namespace kerf::gemm

@@ -1,0 +1,69 @@
+#include "tuner/lookup.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+namespace kerf {
+namespace {
+
+class LookupTest : public testing::Test {
+ protected:
+  LookupTest() {
+    for (const std::int64_t m : {10, 20}) {
+      table.put({.problem = {{"m", m}},
+                 .device = device,
+                 .winner = {"tiled", {{"tile", m}}},
+                 .freshness = now});
+    }
+  }
+
+  Answer ask(std::int64_t m) {
+    const auto distance = [m](const ProblemKey& stored) {
+      const double apart = std::abs(static_cast<double>(std::get<std::int64_t>(stored.at("m")) - m));
+      return apart < 50 ? std::optional(apart) : std::nullopt;
+    };
+    return lookup(table, {{{"m", m}},
+                          device,
+                          distance,
+                          [&](const std::string&) { return std::optional(now); },
+                          [&](const Candidate& c) { return c.config.at("tile") != illegal_tile; }});
+  }
+
+  Table table;
+  DeviceModel device{"H100", 132};
+  Freshness now{"hash", "compiler", "4.7", "library 1"};
+  std::int64_t illegal_tile = 0;
+};
+
+TEST_F(LookupTest, AnswersExactNearestOrDefault) {
+  EXPECT_EQ(ask(10).match, Match::exact);
+  EXPECT_EQ(ask(17).match, Match::nearest);
+  EXPECT_EQ(ask(17).entry->winner.config.at("tile"), 20);
+  EXPECT_EQ(ask(1000).match, Match::fallback);
+}
+
+TEST_F(LookupTest, PassesOverANeighbourThatCannotRunTheProblem) {
+  illegal_tile = 20;
+  EXPECT_EQ(ask(17).entry->winner.config.at("tile"), 10);
+}
+
+TEST_F(LookupTest, ASliceOfTheDeviceIsAnotherModel) {
+  device.compute_units = 60;
+  EXPECT_EQ(ask(10).match, Match::fallback);
+}
+
+TEST_F(LookupTest, AStaleKernelStillRuns) {
+  now.compiler = "newer";
+  EXPECT_EQ(ask(10).match, Match::stale);
+  EXPECT_TRUE(ask(10).accepted);
+}
+
+TEST_F(LookupTest, AStaleVendorAlgorithmDoesNot) {
+  now.library = "library 2";
+  EXPECT_EQ(ask(10).match, Match::stale);
+  EXPECT_FALSE(ask(10).accepted);
+}
+
+}  // namespace
+}  // namespace kerf
