@@ -27,31 +27,20 @@ function(kerf_source_hash out)
   set(${out} ${hash} PARENT_SCOPE)
 endfunction()
 
-# kerf_add_variants(<name>... [HOST <source>...] [DEVICE <source> TYPES <type>...])
-# The sources define <name>_variant(). A DEVICE source defines it as a template, and is compiled
-# once for each type, with KERF_SCALAR defined as that type.
+# kerf_add_variants(<name>... [HOST <source>...] [DEVICE <source>...])
+# The sources define <name>_variant(Scalar). One source holds all types: compiling Kokkos's
+# headers takes longer than compiling a type's kernels.
 function(kerf_add_variants)
-  cmake_parse_arguments(PARSE_ARGV 0 the "" "DEVICE" "HOST;TYPES")
+  cmake_parse_arguments(PARSE_ARGV 0 the "" "" "HOST;DEVICE")
   file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
   set(sources ${the_HOST} ${the_DEVICE})
   list(TRANSFORM sources PREPEND "${folder}/")
   kerf_source_hash(hash ${sources})
-
   target_sources(kerf_host PRIVATE ${the_HOST})
-  foreach(type IN LISTS the_TYPES)
-    get_filename_component(stem "${the_DEVICE}" NAME_WE)
-    set(unit "${CMAKE_CURRENT_BINARY_DIR}/${stem}.${type}.cpp")
-    file(CONFIGURE OUTPUT "${unit}" CONTENT
-      "#define KERF_SCALAR kerf::${type}\n#include \"${folder}/${the_DEVICE}\"  // NOLINT\n")
-    target_sources(kerf_kernels PRIVATE "${unit}")
-  endforeach()
-
+  target_sources(kerf_kernels PRIVATE ${the_DEVICE})
   foreach(name IN LISTS the_UNPARSED_ARGUMENTS)
-    if(the_DEVICE)
-      string(APPEND declarations "template <class T>\n")
-    endif()
-    string(APPEND declarations
-      "Variant ${name}_variant();\ninline constexpr auto ${name}_source_hash = \"${hash}\";\n")
+    string(APPEND declarations "Variant ${name}_variant(Scalar type);\n"
+                               "inline constexpr auto ${name}_source_hash = \"${hash}\";\n")
   endforeach()
   set(declarations "${declarations}" PARENT_SCOPE)
 endfunction()

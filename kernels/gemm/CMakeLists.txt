@@ -3,12 +3,9 @@ target_sources(kerf_host PRIVATE
   portable/staged_layout.cpp portable/tiled_space.cpp)
 target_sources(kerf_kernels PRIVATE reference.cpp split_k.cpp)
 
-set(real_types f64 f32 f16 bf16)
-set(all_types ${real_types} c64 c128)
-
-kerf_add_variants(tiled DEVICE portable/tiled.cpp TYPES ${all_types})
-kerf_add_variants(small long_k DEVICE portable/staged.cpp TYPES ${all_types})
-kerf_add_variants(direct DEVICE portable/direct.cpp TYPES ${all_types})
+kerf_add_variants(tiled DEVICE portable/tiled.cpp)
+kerf_add_variants(small long_k DEVICE portable/staged.cpp)
+kerf_add_variants(direct DEVICE portable/direct.cpp)
 
 if(KERF_CPU)
   kerf_add_variants(vendor HOST cpu/cblas.cpp)
@@ -22,7 +19,7 @@ if(KERF_WITH_HIPBLASLT)
   kerf_add_variants(vendor_algorithms HOST gpu/lt.cpp hip/lt_algorithm.cpp)
 endif()
 if(KERF_WITH_MFMA)
-  kerf_add_variants(mfma DEVICE hip/mfma.cpp TYPES ${real_types})
+  kerf_add_variants(mfma DEVICE hip/mfma.cpp)
 endif()
 
 kerf_declare_variants(gemm)

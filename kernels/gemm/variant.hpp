@@ -21,7 +21,8 @@ struct Operands {
 /// Queues the product and returns. It never allocates, and with beta = 0 never reads C.
 using Plan = std::function<void(const Operands&)>;
 
-/// One way to multiply. It is never asked about an empty product, nor run with alpha = 0.
+/// One way to multiply. It is never asked about an empty product, nor run with alpha = 0. For
+/// a type that a variant does not have, it is left empty.
 struct Variant {
   Space (*space)(const Problem&, const Queue&) = nullptr;
   /// Gets a config that the space allows. May still throw Unsupported.

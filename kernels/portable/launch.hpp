@@ -83,24 +83,20 @@ struct TeamFunctor {
   KERF_INLINE void operator()(const Team::Member& member) const { kernel(Team(member, threads)); }
 };
 
-/// How many teams fit a compute unit if each thread has `registers`. Left alone, a compiler
-/// spends registers on unrolling, and leaves too few threads to keep memory busy.
-constexpr int teams_with(int registers, int threads) {
-  return 65536 / (threads * at_most(256, round_up(registers, 8)));
+/// How many threads fit a compute unit if each has `registers`. Left alone, a compiler spends
+/// registers on unrolling, and leaves too few threads to keep memory busy.
+constexpr int threads_with(int registers) {
+  return at_most(1024, 65536 / at_most(256, round_up(registers, 8)) / 128 * 128);
 }
 
-/// Runs `kernel(team)` for each team. The compiler leaves registers for `TeamsPerUnit` teams of
-/// `MostThreads` on a compute unit. Labels under 16 characters cost no allocation.
-template <int MostThreads, int TeamsPerUnit = 1, class Kernel>
+/// Runs `kernel(team)` for each team. The compiler leaves registers for `ResidentThreads`, one
+/// team's or more, on a compute unit. Labels under 16 characters cost no allocation.
+template <int ResidentThreads, class Kernel>
 void launch_teams(const char* label, const Queue& queue, const Grid& grid, const Kernel& kernel) {
   static_assert(sizeof(Kernel) < 400, "from 512 bytes, Kokkos makes the host wait for a launch");
-#if defined(KOKKOS_ENABLE_HIP)
-  // HIP counts wavefronts for each of a compute unit's four SIMDs instead.
-  constexpr int occupancy = (TeamsPerUnit * MostThreads + 255) / 256;
-#else
-  constexpr int occupancy = TeamsPerUnit;
-#endif
-  Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<MostThreads, occupancy>> policy(
+  // Bounded as one large team: given a number of teams, Kokkos refuses to launch unless the
+  // scratch of them all fits as well.
+  Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<ResidentThreads, 1>> policy(
       queue.space().instance, static_cast<int>(grid.teams), built_for_gpu ? grid.threads : 1);
   policy.set_scratch_size(0, Kokkos::PerTeam(grid.scratch_bytes + Team::scratch_alignment));
   Kokkos::parallel_for(label, policy, TeamFunctor<Kernel>{kernel, grid.threads});

@@ -26,6 +26,8 @@ TEST_P(GemmConformance, RaggedSizes) {
   check("m=259 n=131 k=67", 10);
 }
 
+TEST_P(GemmConformance, SmallTilesWithLargeScratch) { check("m=2 n=2 k=9000 trans_a=T", 40); }
+
 TEST_P(GemmConformance, AThousandCubed) {
   if (queue.device().is_gpu || GetParam() == Scalar::f32) {
     check("m=1000 n=1000 k=1000", 2);

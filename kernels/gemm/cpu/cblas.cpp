@@ -129,7 +129,7 @@ std::string library_version() {
 
 }  // namespace
 
-Variant vendor_variant() {
+Variant vendor_variant(Scalar /*type*/) {
   return {[](const Problem&, const Queue&) { return Space(); }, prepare, library_version};
 }
 

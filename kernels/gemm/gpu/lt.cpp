@@ -122,7 +122,7 @@ gpu::DataType factor_type(Scalar type) {
 
 }  // namespace lt
 
-Variant vendor_algorithms_variant() {
+Variant vendor_algorithms_variant(Scalar /*type*/) {
   return {.space = lt::space_of,
           .prepare = lt::prepare,
           .library_version = lt::library_version,

@@ -46,19 +46,19 @@ struct Mfma {
   }
 };
 
-}  // namespace
-
 template <class T>
-Variant mfma_variant() {
-  if constexpr (std::is_same_v<T, f64> && is_cdna1) {
-    return {[](const Problem&, const Queue&) {
-      return Space().require("f64 matrix cores, which came with gfx90a", false);
-    }};
+Variant variant_for() {
+  if constexpr (is_complex<T> || (std::is_same_v<T, f64> && is_cdna1)) {
+    return {};
   } else {
     return mfma_variant_on<T, Mfma<T>>();
   }
 }
 
-template Variant mfma_variant<KERF_SCALAR>();
+}  // namespace
+
+Variant mfma_variant(Scalar type) {
+  return visit(type, [](auto element) { return variant_for<decltype(element)>(); });
+}
 
 }  // namespace kerf::gemm

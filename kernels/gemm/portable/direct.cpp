@@ -99,9 +99,9 @@ struct DirectKernel {
 
 template <class T, int ThreadM, int ThreadN>
 Plan plan(const Problem& problem, const Bands& bands, const Queue& queue) {
-  constexpr int registers = 28 + ThreadM * (ThreadN * sizeof(Sum<T>) + 4 * sizeof(T)) / 3;
+  constexpr int registers = 44 + ThreadM * (ThreadN * sizeof(Sum<T>) + 4 * sizeof(T)) / 3;
   return [=](const Operands& operands) {
-    launch_teams<team_size, teams_with(registers, team_size)>(
+    launch_teams<threads_with(registers)>(
         "kerf::direct", queue, {ceil_div(bands.items, team_size), team_size, 0},
         DirectKernel<T, ThreadM, ThreadN>{
             Input<T>::a(problem, operands), Input<T>::b(problem, operands),
@@ -120,15 +120,14 @@ Kernels::Instance block() {
 template <class T>
 Kernels compile() {
   if constexpr (sizeof(T) == 2) {
-    return {block<T, 1, 1>(), block<T, 1, 4>()};
+    return {block<T, 1, 4>()};
   } else if constexpr (!built_for_gpu) {
     // A CPU's vectors are wider than a pack.
     return {block<T, 1, 2>(), block<T, 1, 4>(), block<T, 2, 4>(), block<T, 4, 4>()};
   } else if constexpr (is_complex<T>) {
-    return {block<T, 1, 2>(), block<T, 1, 4>(), block<T, 1, 8>()};
+    return {block<T, 1, 2>(), block<T, 1, 4>()};
   } else {
-    return {block<T, 1, 1>(), block<T, 1, 2>(),  block<T, 1, 4>(),
-            block<T, 1, 8>(), block<T, 1, 16>(), block<T, 2, 8>()};
+    return {block<T, 1, 1>(), block<T, 1, 2>(), block<T, 1, 4>(), block<T, 1, 8>()};
   }
 }
 
@@ -152,10 +151,8 @@ Space space_of(const Problem& problem, const Device& device, const Kernels& kern
   return space;
 }
 
-}  // namespace
-
 template <class T>
-Variant direct_variant() {
+Variant variant_for() {
   static const Kernels kernels = compile<T>();
   return {[](const Problem& problem, const Queue& queue) {
             return space_of(problem, queue.device(), kernels);
@@ -165,6 +162,10 @@ Variant direct_variant() {
           }};
 }
 
-template Variant direct_variant<KERF_SCALAR>();
+}  // namespace
+
+Variant direct_variant(Scalar type) {
+  return visit(type, [](auto element) { return variant_for<decltype(element)>(); });
+}
 
 }  // namespace kerf::gemm

@@ -227,9 +227,9 @@ struct StagedKernel {
 template <class T, int ThreadM, int ThreadN>
 Plan plan(const Problem& problem, const StagedLayout& layout, const Queue& queue) {
   const SplitK split(problem, layout.slices, queue);
-  constexpr int registers = 36 + ThreadM * ThreadN * sizeof(Sum<T>) * 5 / 16;
+  constexpr int registers = 48 + ThreadM * ThreadN * sizeof(Sum<T>) * 5 / 16;
   return [=](const Operands& operands) {
-    launch_teams<most_staged_threads, teams_with(registers, most_staged_threads)>(
+    launch_teams<threads_with(registers)>(
         "kerf::staged", queue,
         {layout.teams, layout.threads, static_cast<int>(layout.scratch_bytes)},
         StagedKernel<T, ThreadM, ThreadN>{Input<T>::a(problem, operands),
@@ -271,17 +271,12 @@ Variant staged_variant() {
 
 }  // namespace
 
-template <class T>
-Variant small_variant() {
-  return staged_variant<T, small_space>();
+Variant small_variant(Scalar type) {
+  return visit(type, [](auto element) { return staged_variant<decltype(element), small_space>(); });
 }
 
-template <class T>
-Variant long_k_variant() {
-  return staged_variant<T, long_k_space>();
+Variant long_k_variant(Scalar type) {
+  return visit(type, [](auto element) { return staged_variant<decltype(element), long_k_space>(); });
 }
-
-template Variant small_variant<KERF_SCALAR>();
-template Variant long_k_variant<KERF_SCALAR>();
 
 }  // namespace kerf::gemm

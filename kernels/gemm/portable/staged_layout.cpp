@@ -196,7 +196,7 @@ Space small_space(const Problem& problem, const Device& device, const std::vecto
 Space long_k_space(const Problem& problem, const Device& device, const std::vector<Config>& tiles) {
   const auto layout = [=](const Config& config) { return staged_layout(problem, config, device); };
   Space space = staged_space(problem, device, tiles);
-  space.axis("teams_per_unit", {1, 2, 3, 4, 5, 6, 8, 12, 16, 32});
+  space.axis("teams_per_unit", {1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64});
   space.require("a smaller workspace",
                 [=](const Config& config) { return SplitK::fits(problem, layout(config).slices); });
   space.prefer(problem.k > 256 && std::max(problem.m, problem.n) <= 2 * largest_small_side);
@@ -216,8 +216,10 @@ Space long_k_space(const Problem& problem, const Device& device, const std::vect
     if (planned.slices == 1 || planned.slices == ceil_div(problem.k, planned.depth)) {
       return teams == 4;
     }
-    return 3 * bytes >= device.unit_scratch_bytes && bytes <= device.unit_scratch_bytes &&
-           teams * planned.threads <= 2048;
+    const bool fills_once = 2 * bytes >= device.unit_scratch_bytes &&
+                            bytes <= device.unit_scratch_bytes && teams * planned.threads <= 2048;
+    // Many short teams even out units of unequal speed, but each leaves a C to be added.
+    return fills_once || (teams >= 16 && problem.m * problem.n <= 256);
   });
   return space;
 }

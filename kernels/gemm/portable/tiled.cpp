@@ -15,12 +15,10 @@ TiledKernels::Instance tile() {
 template <class T>
 TiledKernels compile() {
   if constexpr (std::is_same_v<T, f32>) {
-    return {tile<T, 256, 128, 8, 16, 8, 1>(),  tile<T, 128, 128, 8, 16, 8, 2>(),
-            tile<T, 128, 128, 16, 16, 8, 2>(), tile<T, 128, 128, 8, 8, 8, 2>(),
-            tile<T, 128, 128, 16, 8, 8, 2>(),  tile<T, 128, 64, 16, 8, 8, 3>(),
-            tile<T, 64, 64, 16, 8, 4, 4>(),    tile<T, 128, 32, 16, 8, 4, 4>(),
-            tile<T, 128, 16, 16, 4, 4, 6>(),   tile<T, 64, 16, 32, 4, 4, 6>(),
-            tile<T, 32, 32, 32, 4, 4, 6>()};
+    return {tile<T, 256, 128, 8, 16, 8, 1>(), tile<T, 128, 128, 16, 8, 8, 2>(),
+            tile<T, 128, 64, 16, 8, 8, 3>(),  tile<T, 64, 64, 16, 8, 4, 4>(),
+            tile<T, 128, 32, 16, 8, 4, 4>(),  tile<T, 128, 16, 16, 4, 4, 5>(),
+            tile<T, 64, 16, 32, 4, 4, 6>(),   tile<T, 32, 32, 32, 4, 4, 6>()};
   } else if constexpr (sizeof(T) == 2) {
     return {tile<T, 128, 64, 16, 8, 8, 3>(), tile<T, 128, 16, 16, 4, 4, 4>()};
   } else if constexpr (sizeof(T) == 8) {
@@ -31,10 +29,8 @@ TiledKernels compile() {
   }
 }
 
-}  // namespace
-
 template <class T>
-Variant tiled_variant() {
+Variant variant_for() {
   static const TiledKernels kernels = compile<T>();
   return {[](const Problem& problem, const Queue& queue) {
             return tiled_space(problem, queue.device(), kernels.axis(), sizeof(Sum<T>));
@@ -44,6 +40,10 @@ Variant tiled_variant() {
           }};
 }
 
-template Variant tiled_variant<KERF_SCALAR>();
+}  // namespace
+
+Variant tiled_variant(Scalar type) {
+  return visit(type, [](auto element) { return variant_for<decltype(element)>(); });
+}
 
 }  // namespace kerf::gemm

@@ -96,7 +96,7 @@ Plan plan_tiled(const Problem& problem, const Config& config, const Queue& queue
   const TileGrid grid = tile_grid(problem, config);
   const SplitK split(problem, static_cast<int>(grid.slices), queue);
   return [=](const Operands& operands) {
-    launch_teams<Core::threads, Core::teams_per_unit>(
+    launch_teams<Core::threads * Core::teams_per_unit>(
         "kerf::tiled", queue,
         {problem.batch * grid.tiles_m * grid.tiles_n * grid.slices, Core::threads,
          Kernel::scratch_bytes},
