@@ -56,22 +56,29 @@ class Benchmarks {
     const Task& task = *item.task;
     const auto chosen = subject(task);
     if (!chosen) return state.SkipWithError("the table has no config of that variant");
-    std::vector<Candidate> pair{chosen->first, task.choose(Table(), queue_).candidate};
-    if (pair.front() == pair.back()) pair.pop_back();
+    std::vector<Candidate> runners = task.baselines(queue_);
+    const std::size_t baselines = runners.size();
+    const std::size_t own =
+        std::find(runners.begin(), runners.end(), chosen->first) - runners.begin();
+    if (own == baselines) runners.push_back(chosen->first);
 
     const double floor_us = roofline_.floor_us(task);
-    const std::vector<Trial> trials = evaluator_for(task).race(pair, rounds_to_confirm(floor_us));
-    for (std::size_t i = 0; i < pair.size(); ++i) {
-      if (trials[i].status == Status::ok) continue;
+    const std::vector<Trial> trials =
+        evaluator_for(task).race(runners, rounds_to_confirm(floor_us));
+    if (trials[own].status != Status::ok) {
       found_fault_ = true;
-      return state.SkipWithError((to_text(pair[i]) + ": " + trials[i].error).c_str());
+      return state.SkipWithError((to_text(runners[own]) + ": " + trials[own].error).c_str());
     }
-    const double time_us = median(trials.front().samples_us);
-    while (state.KeepRunning()) state.SetIterationTime(time_us * 1e-6);
-    state.counters["baseline_us"] = median(trials.back().samples_us);
-    state.counters["speedup"] = paired_speedup(trials.front().samples_us, trials.back().samples_us);
+    const Samples& samples = trials[own].samples_us;
+    while (state.KeepRunning()) state.SetIterationTime(median(samples) * 1e-6);
+    double baseline_us = HUGE_VAL;
+    for (std::size_t i = 0; i < baselines; ++i) {
+      if (trials[i].status != Status::ok || median(trials[i].samples_us) >= baseline_us) continue;
+      state.counters["baseline_us"] = baseline_us = median(trials[i].samples_us);
+      state.counters["speedup"] = paired_speedup(samples, trials[i].samples_us);
+    }
     state.counters["floor_us"] = floor_us;
-    state.SetLabel(chosen->second + " " + to_text(pair.front()));
+    state.SetLabel(chosen->second + " " + to_text(chosen->first));
   }
 
   const Arguments& arguments_;

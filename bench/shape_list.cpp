@@ -107,6 +107,11 @@ class Columns {
         may_hold_type = true;
       }
     }
+    // A list's matrices are looked for beside it first.
+    if (const auto matrix = record.fields.find("matrix"); matrix != record.fields.end()) {
+      const auto beside = std::filesystem::path(path_).parent_path() / matrix->second;
+      if (std::error_code ignored; exists(beside, ignored)) matrix->second = beside.string();
+    }
     // Merged cells, or a column headed "precision": the default would be a silent misreading.
     if (may_hold_type && !record.fields.contains("type") && !defaults_.contains("type")) {
       refuse(row, "the type is unclear; give it in a column 'type', or with --set type=...");

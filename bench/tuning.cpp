@@ -50,6 +50,8 @@ Entry entry_of(const Outcome& outcome, const TrialContext& context) {
   entry.time_us = median(winner.trial.samples_us);
   entry.samples_us = winner.trial.samples_us;
   entry.setup_us = winner.trial.setup_us;
+  entry.extra_bytes = winner.trial.extra_bytes;
+  entry.break_even_calls = break_even_calls(outcome);
   entry.cache = context.cache;
   entry.freshness = context.variants.at(winner.candidate.variant);
   if (outcome.baseline) {
@@ -57,7 +59,8 @@ Entry entry_of(const Outcome& outcome, const TrialContext& context) {
     entry.baseline_us = median(entry.baseline_samples_us);
   }
   for (const Attempt& best : outcome.best_of_variant) {
-    entry.best_of_variant.push_back({best.candidate, median(best.trial.samples_us)});
+    entry.best_of_variant.push_back(
+        {best.candidate, median(best.trial.samples_us), best.trial.setup_us});
   }
   return entry;
 }
@@ -90,7 +93,7 @@ void Tuning::tune_one(const Task& task, Progress& progress) {
     if (has_measured_ && elapsed.count() > arguments_.budget_seconds) throw OutOfTime{};
     progress.update(name, 0.8 * screened++ / static_cast<double>(candidates.size()));
   });
-  const Outcome outcome = search(paced, candidates);
+  const Outcome outcome = search(paced, candidates, calls_of(context.problem));
 
   for (const Attempt& failure : outcome.failures) {
     found_fault_ = true;

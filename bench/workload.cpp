@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <regex>
 #include <set>
 
 #include "bench/shape_list.hpp"
@@ -45,6 +46,10 @@ std::vector<Record> read_table(const fs::path& path) {
   for (const Entry& entry : table.entries()) {
     Record record{{}, "", fmt::format("{}: entry {}", path.string(), records.size() + 1)};
     for (const auto& [key, value] : entry.problem) record.fields[key] = to_text(value);
+    for (const Family& family : families()) {
+      if (family.name != record.fields["family"]) continue;
+      for (const std::string_view key : family.derived_keys) record.fields.erase(std::string(key));
+    }
     records.push_back(std::move(record));
   }
   return records;
@@ -56,7 +61,11 @@ std::vector<Record> read_source(const std::string& source, const Fields& default
     if (source.find(':') != std::string::npos) return {read_inline(source)};
     throw InputError(source + ": no such file, and an inline problem starts as in gemm:m=...");
   }
-  if (lower_case(fs::path(source).extension().string()) == ".json") return read_table(source);
+  const std::string name = lower_case(fs::path(source).filename().string());
+  if (name.ends_with(".json")) return read_table(source);
+  if (std::regex_search(name, std::regex(R"(\.(mtx|mm)(\.gz|\.bz2)?$)"))) {
+    return {{{{"matrix", source}}, "", source}};
+  }
   return read_shape_list(source, defaults);
 }
 
@@ -64,21 +73,28 @@ bool has_key(const Family& family, const std::string& key) {
   return std::find(family.keys.begin(), family.keys.end(), key) != family.keys.end();
 }
 
+const Family& family_of(Fields fields, const Fields& defaults) {
+  fields.insert(defaults.begin(), defaults.end());
+  return fields.contains("family") ? family_named(lower_case(fields["family"]))
+                                   : family_for(fields);
+}
+
 Item item_of(Record record, const Fields& defaults) {
   try {
-    const auto named = record.fields.extract("family");
-    const Family& family =
-        named ? family_named(lower_case(named.mapped())) : family_for(record.fields);
+    const Family& family = family_of(record.fields, defaults);
+    record.fields.erase("family");
     for (const auto& [key, value] : defaults) {
       // A key of another family is for other problems; one of none is refused by `parse`.
       const auto knows = [&key = key](const Family& other) { return has_key(other, key); };
+      if (key == "family") continue;
       if (knows(family) || std::none_of(families().begin(), families().end(), knows)) {
         record.fields.emplace(key, value);
       }
     }
     return {family.parse(record.fields), std::move(record.label), std::move(record.origin)};
   } catch (const InputError& error) {
-    throw InputError(record.origin + ": " + error.what());
+    const std::string cause = error.what();
+    throw InputError(cause.starts_with(record.origin + ":") ? cause : record.origin + ": " + cause);
   }
 }
 
@@ -98,7 +114,9 @@ Workload read_workload(const WorkloadArguments& arguments) {
 
 Workload without_repeats(Workload workload) {
   std::set<ProblemKey> seen;
-  std::erase_if(workload, [&](const Item& item) { return !seen.insert(item.task->key()).second; });
+  std::erase_if(workload, [&](const Item& item) {
+    return !seen.insert(identifying(item.task->key())).second;
+  });
   return workload;
 }
 

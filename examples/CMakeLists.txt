@@ -1,2 +1,4 @@
-add_executable(gemm_example gemm.cpp)
-target_link_libraries(gemm_example PRIVATE kerf::kerf)
+foreach(name gemm spmv)
+  add_executable(${name}_example ${name}.cpp)
+  target_link_libraries(${name}_example PRIVATE kerf::kerf)
+endforeach()

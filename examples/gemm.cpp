@@ -1,6 +1,5 @@
 // Multiplies a batch of small matrices by a table's winner: gemm_example [TABLE]
 
-#include <Kokkos_Core.hpp>
 #include <iostream>
 #include <kerf/gemm.hpp>
 

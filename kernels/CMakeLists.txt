@@ -1,11 +1,12 @@
 add_library(kerf_host OBJECT
   families.cpp fields.cpp
-  measure/device_evaluator.cpp measure/roofline.cpp measure/timer.cpp
-  runtime/architecture.cpp runtime/host.cpp runtime/range.cpp)
+  measure/device_evaluator.cpp measure/product_testbed.cpp measure/roofline.cpp measure/timer.cpp
+  runtime/architecture.cpp runtime/buffer.cpp runtime/host.cpp runtime/range.cpp)
 kerf_compile_for_host(kerf_host)
 target_link_libraries(kerf_host PRIVATE kerf_backend fmt::fmt)
 
-add_library(kerf_kernels STATIC measure/probes.cpp runtime/kokkos.cpp $<TARGET_OBJECTS:kerf_host>)
+add_library(kerf_kernels STATIC
+  measure/expected.cpp measure/probes.cpp runtime/kokkos.cpp $<TARGET_OBJECTS:kerf_host>)
 add_library(kerf::kerf ALIAS kerf_kernels)
 kerf_compile_for_device(kerf_kernels)
 target_link_libraries(kerf_kernels PUBLIC kerf_tuner PRIVATE kerf_backend fmt::fmt)
@@ -23,3 +24,4 @@ if(KERF_WITH_AMDSMI)
 endif()
 
 add_subdirectory(gemm)
+add_subdirectory(sparse)

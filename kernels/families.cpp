@@ -4,13 +4,14 @@
 #include <algorithm>
 
 #include "kernels/gemm/task.hpp"
+#include "kernels/sparse/task.hpp"
 #include "kernels/task.hpp"
 #include "tuner/error.hpp"
 
 namespace kerf {
 
 std::span<const Family> families() {
-  static const std::array all{gemm::family()};
+  static const std::array all{gemm::family(), sparse::spmv_family(), sparse::spmm_family()};
   return all;
 }
 

@@ -27,6 +27,21 @@ KERF_ANYWHERE constexpr Limit at_most(Limit limit, T value) {
   return value < limit ? static_cast<Limit>(value) : limit;
 }
 
+/// How many of 0 to `count` - 1 pass a test that, once failed, fails from there on.
+template <class T, class Test>
+KERF_ANYWHERE T count_while(T count, const Test& passes) {
+  T low = 0;
+  while (low < count) {
+    const T middle = low + (count - low) / 2;
+    if (passes(middle)) {
+      low = middle + 1;
+    } else {
+      count = middle;
+    }
+  }
+  return low;
+}
+
 /// Splits off the fastest coordinate of a linear index and returns it.
 template <class T>
 KERF_ANYWHERE constexpr T peel(T& index, std::type_identity_t<T> extent) {

@@ -43,19 +43,25 @@ class Task {
   [[nodiscard]] virtual ProblemKey key() const = 0;
   /// The problem as an inline workload.
   [[nodiscard]] virtual std::string text() const = 0;
+  /// What `kerf inspect` shows besides the key and the cost.
+  [[nodiscard]] virtual std::map<std::string, double> facts() const { return {}; }
   [[nodiscard]] virtual Cost cost() const = 0;
   [[nodiscard]] virtual double testbed_bytes() const = 0;
 
   [[nodiscard]] virtual std::map<std::string, Freshness> variants() const = 0;
-  /// The baseline first.
+  /// What the user had without kerf: the fastest of these is the baseline.
+  [[nodiscard]] virtual std::vector<Candidate> baselines(const Queue& queue) const = 0;
+  /// The baselines first.
   [[nodiscard]] virtual std::vector<Candidate> candidates(const Queue& queue) const = 0;
-  /// What a plan would run, given the table. With an empty table, that is the baseline.
+  /// What a plan would run, given the table. With an empty table, that is the first baseline.
   [[nodiscard]] virtual Choice choose(const Table& table, const Queue& queue) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Testbed> testbed(const Queue& queue) const = 0;
 
   /// A problem whose baseline shows the device's peak rate for this one's arithmetic, if that
   /// rate can be the limit.
-  [[nodiscard]] virtual std::unique_ptr<Task> peak_task(const Device& device) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Task> peak_task(const Device& /*device*/) const {
+    return nullptr;
+  }
 };
 
 struct Family {
@@ -63,6 +69,8 @@ struct Family {
   std::span<const std::string_view> keys;
   /// Throws InputError.
   std::unique_ptr<Task> (*parse)(const Fields& fields);
+  /// What its stored problems hold besides `keys`, having found it out.
+  std::span<const std::string_view> derived_keys = {};
 };
 
 std::span<const Family> families();

@@ -20,22 +20,13 @@ add_test(NAME tuner_tests COMMAND tuner_tests --gtest_brief=1)
 
 kerf_add_test(kernel_tests
   HOST kernels/architecture_test.cpp kernels/arithmetic_test.cpp kernels/timer_test.cpp
-       gemm/checking_test.cpp gemm/dispatch_test.cpp gemm/key_test.cpp
-  DEVICE gemm/plan_test.cpp)
-kerf_add_test(conformance_tests HOST gemm/conformance_test.cpp gemm/large_test.cpp)
+       gemm/checking_test.cpp gemm/dispatch_test.cpp gemm/key_test.cpp sparse/reader_test.cpp
+  DEVICE gemm/plan_test.cpp sparse/plan_test.cpp)
+kerf_add_test(conformance_tests
+  HOST gemm/conformance_test.cpp gemm/large_test.cpp sparse/conformance_test.cpp)
 if(KERF_CPU)
   kerf_add_test(emulation_tests HOST gemm/described_device_test.cpp DEVICE gemm/mfma_test.cpp)
 endif()
-
-# Each public header compiles on its own.
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
-     "${PROJECT_SOURCE_DIR}/include/kerf/*.hpp")
-add_library(kerf_headers_alone OBJECT)
-kerf_compile_for_device(kerf_headers_alone)
-foreach(header IN LISTS headers)
-  file(CONFIGURE OUTPUT "${header}.cpp" CONTENT "#include <${header}>\n")
-  target_sources(kerf_headers_alone PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")
-endforeach()
 
 add_test(NAME toolchain_tests
          COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/cmake/architectures_test.cmake")

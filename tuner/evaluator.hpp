@@ -20,6 +20,7 @@ struct Trial {
   Samples samples_us;
   std::string error;
   double setup_us = 0;
+  std::int64_t extra_bytes = 0;  ///< The device memory that its plan holds.
 };
 
 /// Turns candidates into trials. This is all that the search knows of a problem.

@@ -23,7 +23,7 @@ Json context_line(const TrialContext& context) {
   for (const auto& [name, freshness] : context.variants) variants[name] = as_json(freshness);
   return {{"event", "context"},
           {"journal_version", journal_version},
-          {"problem", as_json(context.problem)},
+          {"problem", as_json(identifying(context.problem))},
           {"device", as_json(context.device)},
           {"device_instance", context.device_instance},
           {"cache", context.cache},

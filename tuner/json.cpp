@@ -52,8 +52,9 @@ double duration(const Json& json) {
   return json.get<double>();
 }
 
-std::optional<double> duration_or_null(const Json& json) {
-  return json.is_null() ? std::nullopt : std::optional(duration(json));
+template <auto read>
+auto or_null(const Json& json) {
+  return json.is_null() ? std::nullopt : std::optional(read(json));
 }
 
 Value value(const Json& json) {
@@ -90,7 +91,8 @@ Freshness freshness(const Json& json) {
 }
 
 VariantBest variant_best(const Json& json) {
-  return {candidate_from_json(json), field(json, "time_us", duration)};
+  return {candidate_from_json(json), field(json, "time_us", duration),
+          optional_field(json, "setup_us", duration)};
 }
 
 Status status(const Json& json) {
@@ -127,7 +129,8 @@ Json as_json(const Candidate& candidate) {
 Json as_json(const Trial& trial) {
   Json json{{"status", status_names.at(static_cast<std::size_t>(trial.status))},
             {"samples_us", rounded(trial.samples_us)},
-            {"setup_us", rounded(trial.setup_us)}};
+            {"setup_us", rounded(trial.setup_us)},
+            {"extra_bytes", trial.extra_bytes}};
   if (!trial.error.empty()) json["error"] = trial.error;
   return json;
 }
@@ -137,6 +140,7 @@ Json as_json(const Entry& entry) {
   for (const auto& best : entry.best_of_variant) {
     variants.push_back(as_json(best.candidate));
     variants.back()["time_us"] = rounded(best.time_us);
+    variants.back()["setup_us"] = rounded(best.setup_us);
   }
   return {{"problem", as_json(entry.problem)},
           {"device", as_json(entry.device)},
@@ -146,6 +150,8 @@ Json as_json(const Entry& entry) {
           {"baseline_us", entry.baseline_us ? Json(rounded(*entry.baseline_us)) : Json()},
           {"floor_us", rounded(entry.floor_us)},
           {"setup_us", rounded(entry.setup_us)},
+          {"extra_bytes", entry.extra_bytes},
+          {"break_even_calls", entry.break_even_calls ? Json(*entry.break_even_calls) : Json()},
           {"cache", entry.cache},
           {"samples_us", rounded(entry.samples_us)},
           {"baseline_samples_us", rounded(entry.baseline_samples_us)},
@@ -160,7 +166,8 @@ Candidate candidate_from_json(const Json& json) {
 
 Trial trial_from_json(const Json& json) {
   Trial trial{field(json, "status", status), field(json, "samples_us", list_of<duration>),
-              optional_field(json, "error", text), field(json, "setup_us", duration)};
+              optional_field(json, "error", text), field(json, "setup_us", duration),
+              field(json, "extra_bytes", integer)};
   if (trial.status == Status::ok && trial.samples_us.empty()) throw InputError("no samples");
   return trial;
 }
@@ -172,9 +179,11 @@ Entry entry_from_json(const Json& json) {
   entry.device = field(json, "device", device);
   entry.winner = candidate_from_json(json);
   entry.time_us = field(json, "time_us", duration);
-  entry.baseline_us = field(json, "baseline_us", duration_or_null);
+  entry.baseline_us = field(json, "baseline_us", or_null<duration>);
   entry.floor_us = field(json, "floor_us", duration);
   entry.setup_us = optional_field(json, "setup_us", duration);
+  entry.extra_bytes = optional_field(json, "extra_bytes", integer);
+  entry.break_even_calls = optional_field(json, "break_even_calls", or_null<integer>);
   entry.cache = optional_field(json, "cache", text);
   entry.samples_us = optional_field(json, "samples_us", list_of<duration>);
   entry.baseline_samples_us = optional_field(json, "baseline_samples_us", list_of<duration>);

@@ -32,7 +32,7 @@ struct Query {
 struct Answer {
   Match match = Match::fallback;
   const Entry* entry = nullptr;
-  bool accepted = false;  ///< If not, the asker runs its default instead of the entry's winner.
+  const Candidate* accepted = nullptr;  ///< If none, the asker runs its default.
 };
 
 Answer lookup(const Table& table, const Query& query);

@@ -23,8 +23,8 @@ int rounds_to_race(double round_us) { return rounds_within(50e3, round_us, 3, 15
 
 class Search {
  public:
-  Search(Evaluator& evaluator, Candidate baseline)
-      : evaluator_(evaluator), baseline_(std::move(baseline)) {}
+  Search(Evaluator& evaluator, std::string baseline_variant, double calls)
+      : evaluator_(evaluator), baseline_variant_(std::move(baseline_variant)), calls_(calls) {}
 
   void screen(const std::vector<Candidate>& candidates) {
     double best_us = std::numeric_limits<double>::infinity();
@@ -34,7 +34,7 @@ class Search {
       best_us = std::min(best_us, time_of(attempt));
       ranking_.push_back(std::move(attempt));
     }
-    sort_by_time(ranking_);
+    sort_by_cost(ranking_);
   }
 
   Outcome decide() {
@@ -42,7 +42,7 @@ class Search {
     while (!outcome_.winner && !ranking_.empty()) {
       auto finalists = shortlist();
       if (finalists.size() > 1 && !retime(finalists, rounds_to_race)) continue;
-      sort_by_time(finalists);
+      sort_by_cost(finalists);
       confirm(finalists.front());
     }
     std::set<std::string> seen;
@@ -55,9 +55,17 @@ class Search {
   }
 
  private:
-  static void sort_by_time(std::vector<Attempt>& attempts) {
-    std::stable_sort(attempts.begin(), attempts.end(), [](const auto& left, const auto& right) {
-      return time_of(left) < time_of(right);
+  [[nodiscard]] Samples costs_of(const Attempt& attempt) const {
+    Samples costs = attempt.trial.samples_us;
+    for (double& cost : costs) cost += attempt.trial.setup_us / calls_;
+    return costs;
+  }
+
+  [[nodiscard]] double cost_of(const Attempt& attempt) const { return median(costs_of(attempt)); }
+
+  void sort_by_cost(std::vector<Attempt>& attempts) const {
+    std::stable_sort(attempts.begin(), attempts.end(), [this](const auto& left, const auto& right) {
+      return cost_of(left) < cost_of(right);
     });
   }
 
@@ -71,7 +79,7 @@ class Search {
     std::vector<Attempt> finalists;
     for (const auto& attempt : ranking_) {
       if (finalists.size() == most_finalists) break;
-      if (time_of(attempt) > finalist_margin * time_of(ranking_.front())) break;
+      if (cost_of(attempt) > finalist_margin * cost_of(ranking_.front())) break;
       finalists.push_back(attempt);
     }
     return finalists;
@@ -99,21 +107,22 @@ class Search {
   /// The race's own times flatter its winner, so the figures that are kept come from new ones.
   void confirm(const Attempt& challenger) {
     const auto baseline = std::find_if(ranking_.begin(), ranking_.end(), [&](const auto& ranked) {
-      return ranked.candidate == baseline_;
+      return ranked.candidate.variant == baseline_variant_;
     });
     const bool has_baseline = baseline != ranking_.end();
     std::vector<Attempt> pair{challenger};
-    if (has_baseline && challenger.candidate != baseline_) pair.push_back(*baseline);
+    if (has_baseline && challenger.candidate.variant != baseline_variant_)
+      pair.push_back(*baseline);
     if (!retime(pair, rounds_to_confirm)) return;
 
-    const bool wins =
-        clearly_faster(pair.front().trial.samples_us, pair.back().trial.samples_us, min_speedup);
+    const bool wins = clearly_faster(costs_of(pair.front()), costs_of(pair.back()), min_speedup);
     outcome_.winner = wins ? pair.front() : pair.back();
     if (has_baseline) outcome_.baseline = pair.back();
   }
 
   Evaluator& evaluator_;
-  Candidate baseline_;
+  std::string baseline_variant_;
+  double calls_;
   std::vector<Attempt> ranking_;
   Outcome outcome_;
 };
@@ -122,8 +131,17 @@ class Search {
 
 int rounds_to_confirm(double round_us) { return rounds_within(100e3, round_us, 9, 31); }
 
-Outcome search(Evaluator& evaluator, const std::vector<Candidate>& candidates) {
-  Search search(evaluator, candidates.at(0));
+std::optional<std::int64_t> break_even_calls(const Outcome& outcome) {
+  if (!outcome.winner || !outcome.baseline) return std::nullopt;
+  const double debt_us = outcome.winner->trial.setup_us - outcome.baseline->trial.setup_us;
+  const double gain_us = time_of(*outcome.baseline) - time_of(*outcome.winner);
+  if (debt_us <= 0) return 0;
+  if (gain_us <= 0) return std::nullopt;
+  return static_cast<std::int64_t>(std::ceil(debt_us / gain_us));
+}
+
+Outcome search(Evaluator& evaluator, const std::vector<Candidate>& candidates, double calls) {
+  Search search(evaluator, candidates.at(0).variant, calls);
   search.screen(candidates);
   return search.decide();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -19,9 +20,14 @@ struct Outcome {
   std::vector<Attempt> failures;  ///< Wrong or crashed.
 };
 
-/// Screens every candidate, races the fastest, then times the race's winner afresh beside the
-/// baseline, which is the first candidate. A tie keeps the baseline.
-Outcome search(Evaluator& evaluator, const std::vector<Candidate>& candidates);
+/// Screens every candidate, races the cheapest, then times the race's winner afresh beside the
+/// baseline: the faster config of the first candidate's variant. A tie keeps the baseline.
+/// A call costs its own time, and its share of the set-up if the number of `calls` is finite.
+Outcome search(Evaluator& evaluator, const std::vector<Candidate>& candidates,
+               double calls = HUGE_VAL);
+
+/// The calls after which the winner has made up for a longer set-up than the baseline's.
+std::optional<std::int64_t> break_even_calls(const Outcome& outcome);
 
 /// How many rounds of `round_us` each give a steady median at a bounded cost.
 int rounds_to_confirm(double round_us);

@@ -5,7 +5,8 @@ namespace {
 
 std::string identity_of(const ProblemKey& problem, const DeviceModel& device) {
   std::string identity = device.name + '\n' + std::to_string(device.compute_units);
-  for (const auto& [key, value] : problem) identity += '\n' + key + '=' + to_text(value);
+  for (const auto& [key, value] : identifying(problem))
+    identity += '\n' + key + '=' + to_text(value);
   return identity;
 }
 

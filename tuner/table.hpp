@@ -15,6 +15,7 @@ namespace kerf {
 struct VariantBest {
   Candidate candidate;
   double time_us = 0;
+  double setup_us = 0;
 };
 
 /// The winner of one problem on one device model. results/table.schema.json explains the fields.
@@ -26,6 +27,8 @@ struct Entry {
   std::optional<double> baseline_us;
   double floor_us = 0;
   double setup_us = 0;
+  std::int64_t extra_bytes = 0;
+  std::optional<std::int64_t> break_even_calls;
   std::string cache;
   Samples samples_us;
   Samples baseline_samples_us;

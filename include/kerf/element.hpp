@@ -3,9 +3,10 @@
 #include <Kokkos_Core.hpp>
 #include <complex>
 
-#include "kernels/scalar.hpp"
+#include "kernels/array.hpp"
+#include "kernels/runtime/execution_space.hpp"
 
-// The element types and factors that plans take from applications.
+// The Views, element types and factors that plans take from applications.
 namespace kerf {
 
 template <class T, class... Choices>
@@ -32,6 +33,28 @@ constexpr Scalar scalar_of() {
 #endif
     return Scalar::bf16;
   }
+}
+
+template <class Output, class... Inputs>
+constexpr Scalar scalar_of_views() {
+  using Element = typename Output::value_type;
+  static_assert((std::is_same_v<typename Inputs::non_const_value_type, Element> && ...),
+                "the Views must have one element type, and the output must not be const");
+  return scalar_of<Element>();
+}
+
+template <class View>
+Array array_of(const View& view) {
+  constexpr int rank = View::traits::rank;
+  static_assert(rank >= 1 && rank <= 3, "kerf takes Views of rank 1 to 3");
+  static_assert(Kokkos::SpaceAccessibility<ExecutionSpace, typename View::memory_space>::accessible,
+                "the Views must be in memory that the default execution space can reach");
+  Array array{const_cast<typename View::non_const_value_type*>(view.data()), {rank, {}, {}}};
+  for (int i = 0; i < rank; ++i) {
+    array.shape.extents[i] = static_cast<std::int64_t>(view.extent(i));
+    array.shape.strides[i] = static_cast<std::int64_t>(view.stride(i));
+  }
+  return array;
 }
 
 /// Alpha or beta, from any real or complex number.

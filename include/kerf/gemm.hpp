@@ -2,7 +2,6 @@
 
 #include "kerf/element.hpp"
 #include "kernels/gemm/view_plan.hpp"
-#include "kernels/runtime/execution_space.hpp"
 
 namespace kerf {
 
@@ -40,29 +39,11 @@ class GemmPlan {
   [[nodiscard]] std::string workload() const { return plan_.workload(); }
 
  private:
-  template <class View>
-  static gemm::Array describe(const View& view) {
-    constexpr int rank = View::traits::rank;
-    static_assert(rank == 2 || rank == 3, "a matrix has rank 2, and a batch rank 3");
-    static_assert(
-        Kokkos::SpaceAccessibility<ExecutionSpace, typename View::memory_space>::accessible,
-        "the Views must be in memory that the default execution space can reach");
-    gemm::Array array{const_cast<typename View::non_const_value_type*>(view.data()),
-                      {rank, {}, {}}};
-    for (int i = 0; i < rank; ++i) {
-      array.shape.extents[i] = static_cast<std::int64_t>(view.extent(i));
-      array.shape.strides[i] = static_cast<std::int64_t>(view.stride(i));
-    }
-    return array;
-  }
-
   template <class A, class B, class C>
   static gemm::Arrays describe(const A& a, const B& b, const C& c) {
-    using Element = typename C::value_type;
-    static_assert(std::is_same_v<typename A::non_const_value_type, Element> &&
-                      std::is_same_v<typename B::non_const_value_type, Element>,
-                  "A, B and C must have one element type, and C must not be const");
-    return {scalar_of<Element>(), describe(a), describe(b), describe(c)};
+    static_assert(A::traits::rank >= 2 && B::traits::rank >= 2 && C::traits::rank >= 2,
+                  "a matrix has rank 2, and a batch rank 3");
+    return {scalar_of_views<C, A, B>(), array_of(a), array_of(b), array_of(c)};
   }
 
   gemm::ViewPlan plan_;

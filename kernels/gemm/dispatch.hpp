@@ -14,8 +14,6 @@ std::vector<Candidate> candidates(const Variants& variants, const Problem& probl
 Plan prepare(const Variants& variants, const Problem& problem, const Candidate& candidate,
              const Queue& queue);
 
-Freshness freshness(const ListedVariant& variant);
-
 struct ChosenPlan {
   Choice choice;
   Plan plan;

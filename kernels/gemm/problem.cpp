@@ -35,11 +35,6 @@ bool is_disjoint(const Storage& c, std::int64_t batch) {
 
 }  // namespace
 
-std::int64_t Storage::span(std::int64_t batch) const {
-  if (rows == 0 || columns == 0 || batch == 0) return 0;
-  return (batch - 1) * stride + (columns - 1) * ld + rows;
-}
-
 Storage Problem::a() const {
   return trans_a == Op::none ? Storage{m, k, lda, stride_a} : Storage{k, m, lda, stride_a};
 }

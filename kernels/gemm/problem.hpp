@@ -3,21 +3,11 @@
 #include <cstdint>
 
 #include "kernels/scalar.hpp"
+#include "kernels/storage.hpp"
 
 namespace kerf::gemm {
 
 enum class Op { none, transpose, adjoint };
-
-/// How a batch of column-major matrices lies in memory, in elements.
-struct Storage {
-  std::int64_t rows = 0;
-  std::int64_t columns = 0;
-  std::int64_t ld = 1;
-  std::int64_t stride = 0;
-
-  /// From the first element to just past the last.
-  [[nodiscard]] std::int64_t span(std::int64_t batch) const;
-};
 
 /// C = alpha op(A) op(B) + beta C, for each of `batch` matrices. C is m x n.
 struct Problem {

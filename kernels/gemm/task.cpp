@@ -1,5 +1,6 @@
 #include "kernels/gemm/task.hpp"
 
+#include "kernels/dispatch.hpp"
 #include "kernels/gemm/dispatch.hpp"
 #include "kernels/gemm/key.hpp"
 #include "kernels/gemm/testbed.hpp"
@@ -31,9 +32,11 @@ class GemmTask final : public Task {
   }
 
   [[nodiscard]] std::map<std::string, Freshness> variants() const override {
-    std::map<std::string, Freshness> all;
-    for (const ListedVariant& variant : variants_) all[variant.name] = freshness(variant);
-    return all;
+    return freshness_by_name(variants_);
+  }
+
+  [[nodiscard]] std::vector<Candidate> baselines(const Queue& queue) const override {
+    return candidates_of(variants_, 1, problem_, queue);
   }
 
   [[nodiscard]] std::vector<Candidate> candidates(const Queue& queue) const override {

@@ -142,9 +142,7 @@ void ViewPlan::run(c128 alpha, const Arrays& arrays, c128 beta) const {
       arrays.b.shape != planned_.b.shape || arrays.c.shape != planned_.c.shape) {
     throw InputError("these Views differ in type, extents or strides from the plan's");
   }
-  if (!is_complex_type(arrays.type) && (alpha.im != 0 || beta.im != 0)) {
-    throw InputError("real matrices need a real alpha and beta");
-  }
+  require_factors_for(arrays.type, alpha, beta);
   const Plan& plan = alignment_of(arrays) >= problem_.align ? chosen_.plan : for_any_alignment_;
   const Array& left = swaps_inputs_ ? arrays.b : arrays.a;
   const Array& right = swaps_inputs_ ? arrays.a : arrays.b;

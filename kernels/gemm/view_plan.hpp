@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-
+#include "kernels/array.hpp"
 #include "kernels/gemm/dispatch.hpp"
 
 // What GemmPlan does once the types of its Views are out of the way.
@@ -19,18 +18,6 @@ struct Options {
   /// Allows only variants that give the same bits on every run.
   bool deterministic = false;
   BatchIndex batch_index = BatchIndex::first;
-};
-
-struct ArrayShape {
-  int rank;
-  std::array<std::int64_t, 3> extents, strides;
-
-  bool operator==(const ArrayShape&) const = default;
-};
-
-struct Array {
-  void* data;
-  ArrayShape shape;
 };
 
 struct Arrays {

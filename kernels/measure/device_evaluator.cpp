@@ -12,21 +12,34 @@ constexpr std::size_t screening_samples = 3;
 constexpr double hopeless_slowdown = 1.3;
 // Runs this long vary with the clocks rather than from sample to sample; the race settles them.
 constexpr double one_sample_from_us = 2000;
+constexpr double loading_from_us = 100;
 
 }  // namespace
 
 DeviceEvaluator::DeviceEvaluator(const Task& task, Timer& timer)
     : timer_(timer), testbed_(task.testbed(timer.queue())) {}
 
-Testbed::Run DeviceEvaluator::admit(const Candidate& candidate, Trial& trial) {
+Testbed::Run DeviceEvaluator::prepare(const Candidate& candidate, Trial& trial) {
   using Clock = std::chrono::steady_clock;
+  timer_.queue().wait();
+  const std::int64_t bytes_before = Buffer::bytes_in_use();
+  const auto start = Clock::now();
+  Testbed::Run run = testbed_->prepare(candidate);
+  timer_.queue().wait();
+  trial.setup_us = std::chrono::duration<double, std::micro>(Clock::now() - start).count();
+  trial.extra_bytes = Buffer::bytes_in_use() - bytes_before;
+  return run;
+}
+
+Testbed::Run DeviceEvaluator::admit(const Candidate& candidate, Trial& trial) {
   const ProfilerRange range("check " + to_text(candidate));
   try {
-    timer_.queue().wait();
-    const auto start = Clock::now();
-    Testbed::Run run = testbed_->prepare(candidate);
-    timer_.queue().wait();
-    trial.setup_us = std::chrono::duration<double, std::micro>(Clock::now() - start).count();
+    Testbed::Run run = prepare(candidate, trial);
+    // The first use of a kernel or a library loads it, which is no part of a plan's set-up.
+    if (trial.setup_us > loading_from_us && loaded_.insert(candidate.variant).second) {
+      run = {};
+      run = prepare(candidate, trial);
+    }
     const auto fault = testbed_->fault_of(run);
     if (!fault) return run;
     trial.status = Status::wrong;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "kernels/measure/timer.hpp"
 #include "kernels/task.hpp"
@@ -17,11 +18,14 @@ class DeviceEvaluator final : public Evaluator {
   std::vector<Trial> race(const std::vector<Candidate>& candidates, int rounds) override;
 
  private:
+  Testbed::Run prepare(const Candidate& candidate, Trial& trial);
+
   /// Sets the trial's status. The run is empty unless that is ok.
   Testbed::Run admit(const Candidate& candidate, Trial& trial);
 
   Timer& timer_;
   std::unique_ptr<Testbed> testbed_;
+  std::set<std::string> loaded_;
 };
 
 }  // namespace kerf

@@ -18,7 +18,7 @@ template <class To, class From>
 KERF_INLINE To bit_cast(From from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
-  __builtin_memcpy(&to, &from, sizeof(To));
+  __builtin_memcpy(static_cast<void*>(&to), &from, sizeof(To));
   return to;
 }
 
@@ -102,6 +102,15 @@ KERF_INLINE void add_product(T& sum, T left, T right) {
     sum.im += left.im * right.re;
   } else {
     sum += left * right;
+  }
+}
+
+template <class T>
+KERF_INLINE bool is_nonzero(T value) {
+  if constexpr (is_complex<T>) {
+    return value.re != 0 || value.im != 0;
+  } else {
+    return value != 0;
   }
 }
 

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace kerf {
 
 std::string host_name();
+
+/// Both within the limits of the batch job, if there is one.
+std::int64_t available_host_memory();
+int usable_cores();
 
 /// The name and version of the MPI that is linked, or "none".
 std::string mpi_library();

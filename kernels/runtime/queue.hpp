@@ -56,7 +56,13 @@ class Buffer {
   }
   [[nodiscard]] std::int64_t bytes() const { return bytes_; }
 
+  /// What all the Buffers of this process hold.
+  static std::int64_t bytes_in_use();
+
  private:
+  static void* allocate(const Queue& queue, std::int64_t bytes);
+  static void release(void* memory);
+
   std::shared_ptr<void> memory_;
   std::int64_t bytes_ = 0;
 };

@@ -3,8 +3,9 @@
 
 build_packages=(
   cmake ninja-build g++ libfmt-dev nlohmann-json3-dev libcli11-dev libbenchmark-dev libcsv-dev
+  zlib1g-dev libbz2-dev
 )
-cpu_packages=(libtrilinos-kokkos-dev libopenblas-dev)
+cpu_packages=(libtrilinos-kokkos-dev libopenblas-dev libeigen3-dev)
 test_packages=(
   libgtest-dev libgmock-dev libbenchmark-tools python3-pytest python3-jsonschema python3-scipy
 )

@@ -6,8 +6,9 @@ root=${KERF_DEBIAN_ROOT:-/var/cache/kerf/sid}
 root_packages=(
   cmake ninja-build g++ pkgconf libkokkos-dev libfmt-dev nlohmann-json3-dev libcli11-dev
   libbenchmark-dev libgtest-dev libgmock-dev libopenblas-dev libcsv-dev
-  python3-pytest python3-jsonschema
+  zlib1g-dev libbz2-dev libeigen3-dev libopenmpi-dev openmpi-bin python3-pytest python3-jsonschema
   hipcc libhipblas-dev libhipblaslt-dev libamd-smi-dev libroctx-dev librocthrust-dev
+  libhipsparse-dev
 )
 
 host_mirror() {

@@ -15,7 +15,7 @@ SAVED_FORMS = {
     "empty rows": CLEAN.replace("\n", "\n,,,,\n\n"),
     "comments": CLEAN.replace("\nf64", "\n# small\nf64"),
     "other spellings": 'Type,M,N,K,Trans A\n"fp32",16.0,8,1024,true\ndouble,3,3,3,\n',
-    "other columns": "k,n,m,remark,trans_a,type\n1024,8,16,\"a, b\",T,f32\n3,3,3,,N,f64\n",
+    "other columns": 'k,n,m,remark,trans_a,type\n1024,8,16,"a, b",T,f32\n3,3,3,,N,f64\n',
 }
 
 

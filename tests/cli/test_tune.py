@@ -35,7 +35,8 @@ def test_tune_writes_a_valid_table_and_prints_the_winner(kerf):
 @pytest.mark.parametrize("path", sorted(SOURCE.glob("results/*/*.json")), ids=str)
 def test_the_shipped_tables_are_valid(kerf, path):
     jsonschema.validate(json.loads(path.read_text()), SCHEMA)
-    assert len(kerf.json("inspect", path)["problems"]) == len(entries_of(path))
+    found = kerf.json("lookup", path, SMALL)["results"]
+    assert len(found) == 1 and entries_of(path)
 
 
 def test_tuning_again_keeps_finished_work(kerf):

@@ -71,7 +71,8 @@ void ignores_beta(const Plan& right, const Problem&, const Operands& x, const Qu
   right({x.alpha, x.a, x.b, {1, 0}, x.c});
 }
 
-void writes_past_a_column(const Plan& right, const Problem& p, const Operands& x, const Queue& queue) {
+void writes_past_a_column(const Plan& right, const Problem& p, const Operands& x,
+                          const Queue& queue) {
   right(x);
   queue.fill(static_cast<float*>(x.c) + (p.n - 1) * p.ldc + p.m, 0, 4);
 }
@@ -99,7 +100,7 @@ void varies_a_last_bit(const Plan& right, const Problem&, const Operands& x, con
 TEST(Checking, PassesARightVariant) { EXPECT_EQ(verdict_on<is_right>(), "passed"); }
 
 TEST(Checking, AFastWrongVariantDoesNotWin) {
-  EXPECT_THAT(verdict_on<does_nothing>(), HasSubstr("C(0, 0)"));
+  EXPECT_THAT(verdict_on<does_nothing>(), HasSubstr("element 0 "));
   EXPECT_THAT(verdict_on<drops_the_last_step>(), HasSubstr("error bound"));
 }
 
@@ -109,7 +110,7 @@ TEST(Checking, CatchesAWrongUseOfBeta) {
 }
 
 TEST(Checking, CatchesStrayWrites) {
-  EXPECT_EQ(verdict_on<writes_past_a_column>(), "it wrote outside C");
+  EXPECT_EQ(verdict_on<writes_past_a_column>(), "it wrote outside the result");
   EXPECT_EQ(verdict_on<changes_b>(), "it changed an input");
 }
 

@@ -19,7 +19,7 @@ class ConformanceTest : public testing::TestWithParam<Scalar> {
     for (const ListedVariant& variant : variants) {
       const Space space = problem.has_products() ? variant.space(problem, queue) : Space();
       for (const Config& config : test::some_configs(space, configs_per_variant, random)) {
-        const bool ran = test::expect_right(*testbed, *task, {variant.name, config});
+        const bool ran = test::expect_right(*testbed, task->text(), {variant.name, config});
         EXPECT_TRUE(ran || variant.has_open_space)
             << variant.name << " declines " << kerf::to_text(config) << " for " << task->text();
         runs[variant.name] += ran ? 1 : 0;
@@ -46,8 +46,6 @@ class ConformanceTest : public testing::TestWithParam<Scalar> {
   std::map<std::string, int> runs;
 };
 
-inline std::string type_name(const testing::TestParamInfo<Scalar>& type) {
-  return std::string(to_text(type.param));
-}
+using test::type_name;
 
 }  // namespace kerf::gemm

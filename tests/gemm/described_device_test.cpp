@@ -16,7 +16,7 @@ class DescribedGpu : public ConformanceTest {
     std::shuffle(candidates.begin(), candidates.end(), random);
     candidates.resize(std::min<std::size_t>(candidates.size(), 20));
     for (const Candidate& candidate : candidates) {
-      EXPECT_TRUE(test::expect_right(*testbed, *task, candidate)) << to_text(candidate);
+      EXPECT_TRUE(test::expect_right(*testbed, text, candidate)) << to_text(candidate);
     }
   }
 };
@@ -34,7 +34,8 @@ TEST_P(DescribedGpu, RunsWhatItsSpacesOffer) {
 
 TEST_P(DescribedGpu, OffersOnlyWholeWarpsAndWhatFitsItsScratch) {
   const auto tiles = [&](int warp_width, int scratch_bytes) {
-    const Problem problem = problem_of("m=32 n=32 k=32", {{"type", std::string(to_text(GetParam()))}});
+    const Problem problem =
+        problem_of("m=32 n=32 k=32", {{"type", std::string(to_text(GetParam()))}});
     std::vector<Config> configs;
     for (const Candidate& candidate :
          make_task(problem, variants)->candidates(test::described_gpu(warp_width, scratch_bytes))) {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "kernels/dispatch.hpp"
 #include "tests/gemm/problems.hpp"
 #include "tuner/error.hpp"
 

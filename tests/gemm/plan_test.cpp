@@ -1,6 +1,7 @@
 // GemmPlan against three nested loops over the Views' own indices.
 
 #include "kerf/gemm.hpp"
+#include "kernels/dispatch.hpp"
 #include "tests/gemm/problems.hpp"
 #include "tests/support/errors.hpp"
 
@@ -52,7 +53,8 @@ Table table_for(const GemmPlan& plan) {
   std::replace(text.begin(), text.end(), ',', ' ');
   const gemm::Problem problem = gemm::problem_of(text);
   const gemm::Variants& variants = gemm::variants_for(problem.type);
-  Entry entry{key_of(problem), Queue().device().model, candidates(variants, problem, Queue()).back()};
+  Entry entry{key_of(problem), Queue().device().model,
+              candidates(variants, problem, Queue()).back()};
   for (const auto& variant : variants) {
     if (variant.name == entry.winner.variant) entry.freshness = freshness(variant);
   }
@@ -148,7 +150,8 @@ TEST(GemmPlan, RefusesViewsThatFormNoProduct) {
   const View<double***, Left> batch("batch", 5, 3, 3);
   const GemmPlan plan(ExecutionSpace(), square, square, square);
   EXPECT_THAT([&] { GemmPlan(ExecutionSpace(), wide, wide, wide); }, test::refuses("3 x 4"));
-  EXPECT_THAT([&] { GemmPlan(ExecutionSpace(), batch, batch, batch); }, test::refuses("BatchIndex"));
+  EXPECT_THAT([&] { GemmPlan(ExecutionSpace(), batch, batch, batch); },
+              test::refuses("BatchIndex"));
   EXPECT_THAT([&] { plan.run(1, square, wide, 0, wide); }, test::refuses("differ"));
 }
 

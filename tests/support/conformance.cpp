@@ -22,10 +22,10 @@ std::vector<Config> some_configs(const Space& space, int count, std::mt19937& ra
   return {configs.begin(), configs.end()};
 }
 
-bool expect_right(Testbed& testbed, const Task& task, const Candidate& candidate) {
+bool expect_right(Testbed& testbed, const std::string& problem, const Candidate& candidate) {
   try {
     if (const auto fault = testbed.fault_of(testbed.prepare(candidate))) {
-      ADD_FAILURE() << to_text(candidate) << " on " << task.text() << ": " << *fault;
+      ADD_FAILURE() << to_text(candidate) << " on " << problem << ": " << *fault;
     }
     return true;
   } catch (const Unsupported&) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <random>
 
 #include "kernels/task.hpp"
@@ -13,9 +15,13 @@ namespace kerf::test {
 std::vector<Config> some_configs(const Space& space, int count, std::mt19937& random);
 
 /// Fails the test if the candidate runs and is wrong. False if it declined the problem.
-bool expect_right(Testbed& testbed, const Task& task, const Candidate& candidate);
+bool expect_right(Testbed& testbed, const std::string& problem, const Candidate& candidate);
 
 /// The host's queue, described as a GPU with warps of that width.
 Queue described_gpu(int warp_width, int scratch_bytes);
+
+inline std::string type_name(const testing::TestParamInfo<Scalar>& type) {
+  return std::string(to_text(type.param));
+}
 
 }  // namespace kerf::test

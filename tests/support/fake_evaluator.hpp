@@ -14,6 +14,7 @@ class FakeEvaluator final : public Evaluator {
 
   /// A negative time stands for a wrong result.
   std::function<double(const Candidate&, Stage)> time_us;
+  std::map<std::string, double> setup_us;
   std::map<std::string, int> screened;
 
   Trial screen(const Candidate& candidate, double /*best_us*/) override {
@@ -29,8 +30,8 @@ class FakeEvaluator final : public Evaluator {
   }
 
  private:
-  [[nodiscard]] Trial trial_of(const Candidate& candidate, Stage stage, int samples) const {
-    Trial trial;
+  Trial trial_of(const Candidate& candidate, Stage stage, int samples) {
+    Trial trial{.setup_us = setup_us[candidate.variant]};
     for (int i = 0; i < samples; ++i) trial.samples_us.push_back(time_us(candidate, stage));
     return trial.samples_us.front() < 0 ? Trial{Status::wrong, {}, "wrong"} : trial;
   }

@@ -62,6 +62,21 @@ TEST(Search, AWrongBaselineLosesToo) {
   EXPECT_FALSE(search_among({{"vendor", -1, -1}}).winner);
 }
 
+TEST(Search, TheBaselineIsTheFasterOfTheVendorsAlgorithms) {
+  const Outcome outcome = search_among({{"vendor", 100, 100}, {"vendor", 80, 80}, {"own", 40, 40}});
+  EXPECT_EQ(median(outcome.baseline->trial.samples_us), 80);
+}
+
+TEST(Search, SetUpCountsForAFiniteNumberOfCalls) {
+  FakeEvaluator evaluator;
+  evaluator.time_us = [](const Candidate& c, auto) { return c.variant == "vendor" ? 100 : 60; };
+  evaluator.setup_us = {{"vendor", 200}, {"converts", 4200}};
+  const std::vector<Candidate> candidates{{"vendor", {}}, {"converts", {}}};
+  EXPECT_EQ(search(evaluator, candidates, 90).winner->candidate.variant, "vendor");
+  EXPECT_EQ(search(evaluator, candidates, 120).winner->candidate.variant, "converts");
+  EXPECT_EQ(break_even_calls(search(evaluator, candidates)), 100);
+}
+
 TEST(Search, NoiseAloneRarelyUnseatsTheBaseline) {
   std::mt19937 random(1);
   FakeEvaluator evaluator;

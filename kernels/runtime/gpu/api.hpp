@@ -30,4 +30,12 @@ void check(KERF_GPU(Error_t) status, const char* action) {
   throw Error(std::string(action) + ": " + KERF_GPU(GetErrorString)(status));
 }
 
+/// After a library's failure: throws DeviceFault if the device is at fault, or else Unsupported.
+[[noreturn]] inline void throw_refusal(const char* action, const char* cause) {
+  // A fault outlasts the reading of it; a refused launch does not.
+  static_cast<void>(KERF_GPU(GetLastError)());
+  check(KERF_GPU(GetLastError)(), action);
+  throw Unsupported(std::string(action) + ": " + cause);
+}
+
 }  // namespace kerf::gpu

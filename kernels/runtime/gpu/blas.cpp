@@ -22,13 +22,10 @@ KERF_BLAS(ComputeType_t) compute_type(Scalar type) {
 
 void check(KERF_BLAS(Status_t) status, const char* action) {
   if (status == KERF_BLAS_CONSTANT(STATUS_SUCCESS)) return;
-  // A fault outlasts the reading of it; a refused launch does not.
-  static_cast<void>(KERF_GPU(GetLastError)());
-  check(KERF_GPU(GetLastError)(), action);
 #if defined(KERF_CUDA)
-  throw Unsupported(std::string(action) + ": " + cublasGetStatusString(status));
+  throw_refusal(action, cublasGetStatusString(status));
 #else
-  throw Unsupported(std::string(action) + ": " + hipblasStatusToString(status));
+  throw_refusal(action, hipblasStatusToString(status));
 #endif
 }
 

@@ -33,14 +33,15 @@ std::int64_t Queue::available_memory() const {
   return static_cast<std::int64_t>(available);
 }
 
-Buffer::Buffer(const Queue& queue, std::int64_t bytes) : bytes_(bytes) {
-  if (bytes == 0) return;
+void* Buffer::allocate(const Queue& queue, std::int64_t bytes) {
   queue.activate();
   void* memory = nullptr;
   check<Unsupported>(KERF_GPU(Malloc)(&memory, bytes),
                      ("allocating " + std::to_string(bytes) + " bytes").c_str());
-  memory_.reset(memory, [](void* owned) { static_cast<void>(KERF_GPU(Free)(owned)); });
+  return memory;
 }
+
+void Buffer::release(void* memory) { static_cast<void>(KERF_GPU(Free)(memory)); }
 
 struct Stopwatch::Marks {
   gpu::Stream stream = nullptr;

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/choice.hpp"
+#include "kernels/runtime/session.hpp"
+#include "kernels/variant.hpp"
+#include "tuner/error.hpp"
+
+// From a family's list of variants to candidates and plans. The first variant is the baseline:
+// it takes any problem, and its first config is what a plan runs without a table.
+namespace kerf {
+
+template <class Variant>
+Freshness freshness(const Listed<Variant>& variant) {
+  return {variant.source_hash, kernel_compiler(), kokkos_version(),
+          variant.library_version != nullptr ? variant.library_version() : ""};
+}
+
+template <class Variants>
+std::map<std::string, Freshness> freshness_by_name(const Variants& variants) {
+  std::map<std::string, Freshness> all;
+  for (const auto& variant : variants) all[variant.name] = freshness(variant);
+  return all;
+}
+
+template <class Variants>
+const typename Variants::value_type* find_variant(const Variants& all, const std::string& name) {
+  const auto found =
+      std::find_if(all.begin(), all.end(), [&](const auto& one) { return one.name == name; });
+  return found == all.end() ? nullptr : &*found;
+}
+
+/// The candidates of the first `count` variants, in their order.
+template <class Variants, class Problem>
+std::vector<Candidate> candidates_of(const Variants& variants, std::size_t count,
+                                     const Problem& problem, const Queue& queue) {
+  std::vector<Candidate> all;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (problem.deterministic && !variants[i].is_repeatable) continue;
+    for (Config& config : variants[i].space(problem, queue).enumerate()) {
+      all.push_back({variants[i].name, std::move(config)});
+    }
+  }
+  return all;
+}
+
+/// Throws Unsupported, saying why the candidate cannot run the problem.
+template <class Variants, class Problem>
+const auto& variant_to_run(const Variants& variants, const Problem& problem,
+                           const Candidate& candidate, const Queue& queue) {
+  const auto* variant = find_variant(variants, candidate.variant);
+  if (variant == nullptr) throw Unsupported("this build has no variant " + candidate.variant);
+  if (problem.deterministic && !variant->is_repeatable) {
+    throw Unsupported("the variant may give other bits on each run");
+  }
+  if (!variant->has_open_space) {
+    if (const auto objection = variant->space(problem, queue).objection(candidate.config)) {
+      throw Unsupported(*objection);
+    }
+  }
+  return *variant;
+}
+
+/// The table's answer, or else `baseline`. `attempt` throws Unsupported for a candidate that
+/// cannot run the problem, and is last called with the one that is chosen.
+template <class Variants, class Problem, class Attempt>
+Choice choose_by(const Attempt& attempt, const Variants& variants, const Problem& problem,
+                 const Candidate& baseline, const Table& table, const Queue& queue) {
+  Query query;
+  query.problem = key_of(problem);
+  query.device = queue.device().model;
+  query.distance = [&](const ProblemKey& stored) { return distance(problem, stored); };
+  query.freshness = [&](const std::string& name) {
+    const auto* variant = find_variant(variants, name);
+    return variant != nullptr ? std::optional(freshness(*variant)) : std::nullopt;
+  };
+  query.accept = [&](const Candidate& candidate) {
+    try {
+      attempt(candidate);
+      return true;
+    } catch (const Unsupported&) {
+      return false;
+    }
+  };
+  const Answer answer = lookup(table, query);
+  if (answer.accepted == nullptr) attempt(baseline);
+  return {answer.match, answer.accepted != nullptr ? *answer.accepted : baseline,
+          answer.entry != nullptr ? std::optional(answer.entry->problem) : std::nullopt};
+}
+
+}  // namespace kerf

@@ -1,0 +1,240 @@
+// For skewed rows. Merging the rows' ends with the entries gives one path (Merrill and Garland,
+// 2016), and each team takes an equal stretch of it: it multiplies its entries into scratch,
+// whatever rows they are in, and then adds them up by row. The values stay the caller's.
+
+#include "kernels/portable/compiled.hpp"
+#include "kernels/sparse/portable/bounds.hpp"
+#include "kernels/sparse/portable/row_product.hpp"
+
+namespace kerf::sparse {
+namespace {
+
+using Index = std::int64_t;
+
+struct alignas(16) Stretch {
+  Index entry;
+  int row;
+  int base;  ///< What its 16-bit columns count from; negative if it reads the caller's.
+};
+
+/// A stretch is `step` long, but starts up to `slack` earlier if that spares cutting a row.
+struct Path {
+  Csr a;
+  int step, slack;
+  Index count;
+  Stretch* stretches;  ///< One more than `count`.
+  std::uint16_t* narrow_columns;
+};
+
+/// Returns how many stretches start within a row.
+Index lay_path(const Path& path, const Queue& queue) {
+  Index cuts = 0;
+  Kokkos::parallel_reduce(
+      "kerf::path", range(queue, path.count + 1),
+      KOKKOS_LAMBDA(Index stretch, Index & sum) {
+        const Index place = at_most(path.a.rows + path.a.nnz, stretch * path.step);
+        const Index row =
+            count_while(path.a.rows, [&](Index r) { return path.a.offsets[r + 1] + r < place; });
+        const bool is_cut = place - row - path.a.offsets[row] > path.slack;
+        path.stretches[stretch] = {is_cut ? place - row : path.a.offsets[row],
+                                   static_cast<int>(row), -1};
+        sum += is_cut;
+      },
+      cuts);
+  return cuts;
+}
+
+struct NarrowColumns {
+  Path path;
+
+  KERF_INLINE void operator()(const Group& group, Index stretch) const {
+    const Index first = path.stretches[stretch].entry;
+    const Index end = path.stretches[stretch + 1].entry;
+    const Bounds bounds = group.reduce(
+        [&](int lane) {
+          Bounds part;
+          for (Index at = first + lane; at < end; at += most_lanes) part.add(path.a.columns[at]);
+          return part;
+        },
+        Bounds::Join{});
+    if (!bounds.fits_16_bits()) return;
+    group.each_lane([&](int lane) {
+      for (Index at = first + lane; at < end; at += most_lanes) {
+        path.narrow_columns[at] = static_cast<std::uint16_t>(path.a.columns[at] - bounds.least);
+      }
+    });
+    if (group.is_leader()) path.stretches[stretch].base = bounds.least;
+  }
+};
+
+template <class T, int Depth>
+struct MergeKernel {
+  RowProduct<T, 1, 1> product;
+  const Stretch* stretches;
+  const std::uint16_t* narrow_columns;
+  T* carries;  ///< Each stretch's part of the row that it leaves open.
+
+  /// A row longer than this for each of its lanes is put off, and then gets the most lanes.
+  static constexpr int long_run = 32;
+
+  static int scratch_bytes(int threads) {
+    const int items = Depth * threads;
+    return items * int{sizeof(T)} + 2 * (items + 2) + 2 * items / long_run;
+  }
+
+  template <class Column>
+  KERF_INLINE void multiply(const Stretch& here, int entries, const Column* columns, int base,
+                            T* products, int thread, int threads) const {
+    const T* values = static_cast<const T*>(product.a.values) + here.entry;
+    Term<T> terms[Depth];
+    T factors[Depth];
+    KERF_UNROLL
+    for (int j = 0; j < Depth; ++j) {
+      const int at = thread + j * threads;
+      terms[j] = at < entries
+                     ? Term<T>{load_once(values + at), load_once(columns + here.entry + at)}
+                     : Term<T>{};
+    }
+    KERF_UNROLL
+    for (int j = 0; j < Depth; ++j) factors[j] = product.x[base + terms[j].column];
+    KERF_UNROLL
+    for (int j = 0; j < Depth; ++j) products[thread + j * threads] = terms[j].value * factors[j];
+  }
+
+  KERF_INLINE void operator()(const Team& team) const {
+    const Stretch here = stretches[team.index()];
+    const Stretch next = stretches[team.index() + 1];
+    const auto entries = static_cast<int>(next.entry - here.entry);
+    const int open_row = next.row - here.row;
+    const int threads = team.threads();
+    const int slots = Depth * threads / long_run;
+    T* const products = team.scratch<T>();
+    auto* const starts = reinterpret_cast<short*>(products + Depth * threads);
+    short* const put_off = starts + Depth * threads + 2;
+
+    team.each_thread([&](int thread) {
+      const auto offset_of = [&](int row) {
+        return product.a.offsets[here.row + at_most(open_row, row)];
+      };
+      // Asked for early, so that its wait overlaps the entries'.
+      Index offset = offset_of(thread);
+      if (here.base >= 0) {
+        multiply(here, entries, narrow_columns, here.base, products, thread, threads);
+      } else {
+        multiply(here, entries, product.a.columns, 0, products, thread, threads);
+      }
+      for (int row = thread; row <= open_row; row += threads) {
+        if (row != thread) offset = offset_of(row);
+        starts[row] = static_cast<short>(row == 0 ? 0 : offset - here.entry);
+      }
+      if (thread == 0) starts[open_row + 1] = static_cast<short>(entries);
+      if (thread < slots) put_off[thread] = -1;
+    });
+    team.barrier();
+
+    const auto add_up = [&](const Group& group, int row) {
+      const T sum = group.sum([&](int lane) {
+        T part{};
+        for (int at = starts[row] + lane; at < starts[row + 1]; at += group.lanes()) {
+          part = part + products[at];
+        }
+        return part;
+      });
+      if (!group.is_leader()) return;
+      if (row < open_row) return product.write(here.row + row, 0, {{sum}});
+      carries[team.index()] = sum;
+    };
+    int lanes = 1;
+    int groups = threads;
+    for (; built_for_gpu && lanes < most_lanes && groups > 2 * open_row; lanes *= 2) groups /= 2;
+    each_group(team, lanes, [&](const Group& group, int first) {
+      for (int row = first; row <= open_row; row += groups) {
+        if (starts[row + 1] - starts[row] <= long_run * lanes) {
+          add_up(group, row);
+        } else if (group.is_leader()) {
+          put_off[starts[row] / long_run] = static_cast<short>(row);
+        }
+      }
+    });
+    team.barrier();
+    each_group(team, most_lanes, [&](const Group& group, int first) {
+      for (int slot = first; slot < slots; slot += threads / most_lanes) {
+        if (put_off[slot] >= 0) add_up(group, put_off[slot]);
+      }
+    });
+  }
+};
+
+/// The stretch that a cut row ends in has written its own part. This adds the earlier ones'.
+template <class T>
+struct AddCarries {
+  RowProduct<T, 1, 1> product;
+  const Stretch* stretches;
+  const T* carries;
+  int step;
+
+  KERF_INLINE void operator()(Index stretch) const {
+    const Stretch here = stretches[stretch];
+    const Index start = product.a.offsets[here.row];
+    if (here.entry == start || stretches[stretch + 1].row == here.row) return;
+    T sum{};
+    for (Index earlier = (start + here.row) / step; earlier < stretch; ++earlier) {
+      sum = sum + carries[earlier];
+    }
+    add_product(product.y[here.row], product.alpha, sum);
+  }
+};
+
+template <class T, int Depth>
+Plan plan(const Problem& problem, const Config& config, const Queue& queue) {
+  using Kernel = MergeKernel<T, Depth>;
+  const auto threads = static_cast<int>(config.at("threads"));
+  const int slack = at_most(Depth * threads / 8, problem.survey.longest_row);
+  const int step = Depth * threads - slack;
+  const Index count = ceil_div(problem.a.rows + problem.a.nnz, step);
+  const Buffer stretches(queue, (count + 1) * Index{sizeof(Stretch)});
+  const Buffer carries(queue, count * Index{sizeof(T)});
+  const Buffer narrow(queue, config.at("index_bits") == 16 ? 2 * problem.a.nnz : 0);
+  const Path path{
+      problem.a, step, slack, count, stretches.data<Stretch>(), narrow.data<std::uint16_t>()};
+  const bool has_cuts = lay_path(path, queue) > 0;
+  if (narrow.bytes() > 0) launch_groups("kerf::narrow", queue, count, NarrowColumns{path});
+
+  return {[=](const Operands& operands) {
+    const auto product = RowProduct<T, 1, 1>::of(problem, operands);
+    launch_teams<1024>("kerf::merge", queue, {count, threads, Kernel::scratch_bytes(threads)},
+                       Kernel{product, stretches.data<Stretch>(), narrow.data<std::uint16_t>(),
+                              carries.data<T>()});
+    if (!has_cuts) return;
+    Kokkos::parallel_for(
+        "kerf::carry", range(queue, count),
+        AddCarries<T>{product, stretches.data<Stretch>(), carries.data<T>(), step});
+  }};
+}
+
+template <class T>
+Variant variant_for() {
+  static const Compiled<Plan(const Problem&, const Config&, const Queue&)> kernels{
+      {{{"depth", 4}}, &plan<T, 4>},
+      {{{"depth", sizeof(T) == 16 ? 2 : 8}}, &plan < T, sizeof(T) == 16 ? 2 : 8 > }};
+  return {[](const Problem& problem, const Queue& queue) {
+            const bool is_gpu = queue.device().is_gpu;
+            Space space;
+            space.axis(kernels.axis()).axis("threads", {64, 128, 256}).axis("index_bits", {16, 32});
+            space.require("a single contiguous column",
+                          problem.columns == 1 && !problem.is_row_major);
+            // One core plays a whole team, so only the stretch's length matters to a CPU.
+            return space.prefer([=](const Config& c) { return is_gpu || c.at("threads") == 256; });
+          },
+          [](const Problem& problem, const Config& config, const Queue& queue) {
+            return kernels.find(config)(problem, config, queue);
+          }};
+}
+
+}  // namespace
+
+Variant merge_variant(Scalar type) {
+  return visit_type(type, [](auto element) { return variant_for<decltype(element)>(); });
+}
+
+}  // namespace kerf::sparse
