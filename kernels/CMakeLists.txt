@@ -3,7 +3,7 @@ add_library(kerf_host OBJECT
   measure/device_evaluator.cpp measure/product_testbed.cpp measure/roofline.cpp measure/timer.cpp
   runtime/architecture.cpp runtime/buffer.cpp runtime/host.cpp runtime/range.cpp)
 kerf_compile_for_host(kerf_host)
-target_link_libraries(kerf_host PRIVATE kerf_backend fmt::fmt)
+target_link_libraries(kerf_host PRIVATE kerf_backend FastFloat::fast_float fmt::fmt)
 
 add_library(kerf_kernels STATIC
   measure/expected.cpp measure/probes.cpp runtime/kokkos.cpp $<TARGET_OBJECTS:kerf_host>)

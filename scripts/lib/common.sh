@@ -3,7 +3,7 @@
 
 build_packages=(
   cmake ninja-build g++ libfmt-dev nlohmann-json3-dev libcli11-dev libbenchmark-dev libcsv-dev
-  zlib1g-dev libbz2-dev
+  zlib1g-dev libbz2-dev libfast-float-dev
 )
 cpu_packages=(libtrilinos-kokkos-dev libopenblas-dev libeigen3-dev)
 test_packages=(

@@ -1,9 +1,10 @@
 #include "kernels/sparse/input/entry_lines.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -39,13 +40,10 @@ class Cursor {
   /// From 1 to `size` in the file, and from 0 in the result.
   std::int32_t index(std::int64_t size, const char* name) {
     require_word(name);
-    const char* digit = at_;
-    std::int64_t number = 0;
+    auto [digit, number] = leading_digits();
     for (; *digit >= '0' && *digit <= '9' && number <= size; ++digit)
       number = 10 * number + (*digit - '0');
-    if (!ends_word(*digit) || number < 1 || number > size) {
-      refuse(fmt::format("is not a {} from 1 to {}", name, size));
-    }
+    if (!ends_word(*digit) || number < 1 || number > size) refuse_index(name, size);
     at_ = digit;
     return static_cast<std::int32_t>(number - 1);
   }
@@ -53,21 +51,44 @@ class Cursor {
   double value() {
     require_word("value");
     double number = 0;
-    const auto [stop, error] = std::from_chars(at_, end_, number);
-    if (error != std::errc{} || !ends_word(*stop)) return unusual_value();
+    const auto [stop, error] = fast_float::from_chars(at_, end_, number);
+    if (error != std::errc{} || !ends_word(*stop) || std::isinf(number)) return unusual_value();
     at_ = stop;
     return number;
   }
 
  private:
+  /// Up to seven digits at once. A loop would mispredict its end whenever their number changes.
+  [[nodiscard]] std::pair<const char*, std::int64_t> leading_digits() const {
+    if (end_ - at_ < 8 || std::endian::native != std::endian::little) return {at_, 0};
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, at_, 8);
+    bytes ^= 0x3030303030303030U;
+    const std::uint64_t others = ((bytes + 0x0606060606060606U) | bytes) & 0xF0F0F0F0F0F0F0F0U;
+    const int count = std::countr_zero(others | std::uint64_t{1} << 63) / 8;
+    bytes = bytes << 8 << (56 - 8 * count);
+    bytes = (bytes * 10 + (bytes >> 8)) & 0x00FF00FF00FF00FFU;
+    bytes = (bytes * 100 + (bytes >> 16)) & 0x0000FFFF0000FFFFU;
+    return {at_ + count, (bytes * 10000 + (bytes >> 32)) & 0xFFFFFFFFU};
+  }
+
+  [[noreturn]] __attribute__((noinline)) void refuse_index(const char* name,
+                                                           std::int64_t size) const {
+    refuse(fmt::format("is not a {} from 1 to {}", name, size));
+  }
+
   [[nodiscard]] std::string word() const { return {at_, std::find_if(at_, end_, ends_word)}; }
 
+  [[noreturn]] __attribute__((noinline)) static void refuse_end(const char* name) {
+    throw InputError(fmt::format("the line ends before its {}", name));
+  }
+
   void require_word(const char* name) {
-    if (peek() == '\n') throw InputError(fmt::format("the line ends before its {}", name));
+    if (peek() == '\n') refuse_end(name);
   }
 
   /// A plus sign, Fortran's exponent letter, or a value too small for a double.
-  double unusual_value() {
+  __attribute__((noinline)) double unusual_value() {
     std::string text = word();
     std::replace_if(
         text.begin(), text.end(), [](char c) { return c == 'D' || c == 'd'; }, 'e');
@@ -91,11 +112,13 @@ class Cursor {
 
 }  // namespace
 
-EntryLines parse_entries(std::string_view text, const Header& header, std::int64_t most) {
+__attribute__((flatten)) EntryLines parse_entries(std::string_view text, const Header& header,
+                                                  std::int64_t most) {
   EntryLines parsed;
   auto& [places, values] = parsed.triplets;
-  const auto lines = std::count(text.begin(), text.end(), '\n');
-  const auto expected = static_cast<std::size_t>(std::min<std::int64_t>(lines, most));
+  const std::string_view sample = text.substr(0, 1 << 14);
+  const std::size_t expected = (1 + std::count(sample.begin(), sample.end(), '\n')) *
+                               (1 + text.size() * 9 / 8 / (sample.size() + 1));
   places.reserve(expected);
   values.reserve(expected * header.values_per_entry);
   try {

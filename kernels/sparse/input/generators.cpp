@@ -79,11 +79,11 @@ Matrix rmat(Index scale, const std::string& name) {
   const double size = std::exp2(static_cast<double>(scale));
   require_host_memory(name, size, 3 * draws_per_row * size);
   const auto rows = static_cast<Index>(size);
-  std::vector<Triplets> parts(1);
-  std::vector<Coordinate>& places = parts.front().places;
-  places.resize(draws_per_row * rows);
-  in_parts(std::ssize(places), 1 << 16, [&](Index first, Index end) {
-    for (Index number = first; number < end; ++number) places[number] = draw(number, scale);
+  std::vector<Triplets> parts(draws_per_row);
+  in_parts(draws_per_row, 1, [&](Index first, Index end) {
+    for (Index number = first * rows; number < end * rows; ++number) {
+      parts[number >> scale].places.push_back(draw(number, scale));
+    }
   });
   return assemble({rows, rows}, parts);
 }

@@ -136,7 +136,7 @@ class Reader {
                                header_.entries);
       pending.push_back({std::move(held), std::move(parsed)});
       text = blocks_.next();
-      for (; std::ssize(pending) > (text.empty() ? 0 : usable_cores()); pending.pop_front()) {
+      for (; std::ssize(pending) > (text.empty() ? 0 : 2 * usable_cores()); pending.pop_front()) {
         take(pending.front());
       }
     } while (!text.empty());

@@ -1,7 +1,8 @@
 #include "kernels/sparse/input/triplets.hpp"
 
 #include <complex>
-#include <numeric>
+#include <span>
+#include <utility>
 
 #include "kernels/sparse/input/threads.hpp"
 
@@ -26,19 +27,18 @@ class Assembler {
   }
 
  private:
-  /// Calls `take(row, column, value)` for the entries of those rows, mirrored ones included.
+  /// Calls `take(row, column, value)` for the entries of those parts, mirrored ones included.
   template <class Take>
-  void each_entry(std::int64_t first, std::int64_t end, const Take& take) const {
+  void each_entry(std::size_t first, std::size_t end, const Take& take) const {
     const Symmetry symmetry = assembly_.symmetry;
     const int width = assembly_.values_per_entry;
-    for (const Triplets& part : parts_) {
+    for (const Triplets& part : std::span(parts_).subspan(first, end - first)) {
       const double* numbers = part.values.data();
       for (const auto [row, column] : part.places) {
         const Number value(width > 0 ? numbers[0] : 1, width > 1 ? numbers[1] : 0);
         numbers += width;
-        if (row >= first && row < end) take(row, column, value);
-        if (symmetry == Symmetry::general || row == column || column < first || column >= end)
-          continue;
+        take(row, column, value);
+        if (symmetry == Symmetry::general || row == column) continue;
         take(column, row,
              symmetry == Symmetry::skew        ? -value
              : symmetry == Symmetry::hermitian ? conj(value)
@@ -47,33 +47,49 @@ class Assembler {
     }
   }
 
-  /// A counting sort by row. Each thread reads all entries and keeps those of its own rows.
+  /// A counting sort by row. Each thread takes a run of the parts, with counters of its own.
   void scatter() {
-    std::vector<std::int64_t>& offsets = matrix_.offsets;
-    offsets.assign(assembly_.rows + 2, 0);
-    const std::int64_t grain = std::max(rows_worth_a_thread, assembly_.rows / 8);
-    std::mutex mutex;
-    in_parts(assembly_.rows, grain, [&](std::int64_t first, std::int64_t end) {
-      ValueSums sums;
-      each_entry(first, end, [&](int row, int /*column*/, Number value) {
-        ++offsets[row + std::int64_t{2}];
-        sums.real += value.real();
-        sums.imaginary += value.imag();
-        sums.squares += square(value);
+    const std::int64_t rows = assembly_.rows;
+    std::int64_t entries = 0;
+    for (const Triplets& part : parts_) entries += std::ssize(part.places);
+    // The counters take no more memory than the entries.
+    const auto threads = std::clamp<std::int64_t>(entries / (rows + (1 << 16)), 1, usable_cores());
+    std::vector<std::vector<std::int64_t>> counters(threads);
+    std::vector<ValueSums> sums(threads);
+    const auto on_each_thread = [&](const auto& work) {
+      in_parts(threads, 1, [&](std::int64_t first, std::int64_t end) {
+        for (std::int64_t thread = first; thread < end; ++thread) {
+          work(thread, parts_.size() * thread / threads, parts_.size() * (thread + 1) / threads);
+        }
       });
-      const std::scoped_lock lock(mutex);
-      matrix_.values.real += sums.real;
-      matrix_.values.imaginary += sums.imaginary;
-      matrix_.values.squares += sums.squares;
-    });
-    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-    matrix_.columns.resize(offsets.back());
-    in_parts(assembly_.rows, grain, [&](std::int64_t first, std::int64_t end) {
-      each_entry(first, end, [&](int row, int column, Number) {
-        matrix_.columns[offsets[row + 1]++] = column;
+    };
+    on_each_thread([&](std::int64_t thread, std::size_t first, std::size_t end) {
+      counters[thread].resize(rows);
+      ValueSums own;
+      each_entry(first, end, [&, counts = counters[thread].data()](int row, int, Number value) {
+        ++counts[row];
+        own.real += value.real();
+        own.imaginary += value.imag();
+        own.squares += square(value);
       });
+      sums[thread] = own;
     });
-    offsets.pop_back();
+    for (const ValueSums& own : sums) {
+      matrix_.values.real += own.real;
+      matrix_.values.imaginary += own.imaginary;
+      matrix_.values.squares += own.squares;
+    }
+    matrix_.offsets.reserve(rows + 1);
+    for (std::int64_t row = 0, next = 0; row < rows; ++row) {
+      for (auto& counts : counters) next += std::exchange(counts[row], next);
+      matrix_.offsets.push_back(next);
+    }
+    matrix_.columns.resize(matrix_.nnz());
+    on_each_thread([&](std::int64_t thread, std::size_t first, std::size_t end) {
+      each_entry(first, end,
+                 [to = matrix_.columns.data(), next = counters[thread].data()](
+                     int row, int column, Number) { to[next[row]++] = column; });
+    });
   }
 
   [[nodiscard]] auto start_of(std::int64_t row) {
@@ -115,11 +131,9 @@ class Assembler {
 
   void square_sums_of_duplicates() {
     std::vector<Number> sums(matrix_.columns.size());
-    in_parts(assembly_.rows, rows_worth_a_thread, [&](std::int64_t first, std::int64_t end) {
-      each_entry(first, end, [&](int row, int column, Number value) {
-        sums[std::lower_bound(start_of(row), start_of(row + 1), column) -
-             matrix_.columns.begin()] += value;
-      });
+    each_entry(0, parts_.size(), [&](int row, int column, Number value) {
+      sums[std::lower_bound(start_of(row), start_of(row + 1), column) - matrix_.columns.begin()] +=
+          value;
     });
     matrix_.values.squares = 0;
     for (const Number sum : sums) matrix_.values.squares += square(sum);
