@@ -23,7 +23,7 @@ Variants list(Scalar type) {
         {long_k_variant(type), "long_k", long_k_source_hash},
         {direct_variant(type), "direct", direct_source_hash},
 #if defined(KERF_WITH_MFMA)
-      {mfma_variant(type), "mfma", mfma_source_hash},
+        {mfma_variant(type), "mfma", mfma_source_hash},
 #endif
   };
   std::erase_if(variants, [](const Variant& variant) { return variant.prepare == nullptr; });

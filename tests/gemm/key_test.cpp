@@ -6,8 +6,9 @@ namespace {
 
 TEST(GemmKey, EquivalentSpellingsAreOneProblem) {
   const ProblemKey plain = key_of(problem_of("m=4 n=5 k=6 trans_a=T"));
-  EXPECT_EQ(plain, key_of(problem_of("m=4.0 n=5 k=6 trans_a=c type=DOUBLE lda=6 stride_c=99 alpha=2 "
-                                     "beta=0 align=256 deterministic=no")));
+  EXPECT_EQ(plain,
+            key_of(problem_of("m=4.0 n=5 k=6 trans_a=c type=DOUBLE lda=6 stride_c=99 alpha=2 "
+                              "beta=0 align=256 deterministic=no")));
 }
 
 TEST(GemmKey, SurvivesItsOwnText) {

@@ -31,7 +31,8 @@ TEST(LargeGemm, LeadingDimensions) {
       std::array<float, 10> right{3, 4, 0, 0, 7, 8, 0, 0, 0, 0};
       queue.copy(first, left.data(), sizeof(left));
       queue.copy(second, right.data(), sizeof(right));
-      prepare(variants, problem, {variant.name, config}, queue)({{1}, first, first + 4, {}, first + 8});
+      prepare(variants, problem, {variant.name, config},
+              queue)({{1}, first, first + 4, {}, first + 8});
       queue.copy(left.data(), first, sizeof(left));
       queue.copy(right.data(), second, sizeof(right));
       queue.wait();

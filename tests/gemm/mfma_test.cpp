@@ -33,7 +33,8 @@ struct DocumentedMfma {
       for (int k = 0; k < Depth; ++k) {
         const Place left = input_place(i, k);
         const Place right = input_place(j, k);
-        d[result_place(i, j).slot] += widen(a(left.lane)[left.slot]) * widen(b(right.lane)[right.slot]);
+        d[result_place(i, j).slot] +=
+            widen(a(left.lane)[left.slot]) * widen(b(right.lane)[right.slot]);
       }
     }
   }

@@ -20,7 +20,8 @@ class LookupTest : public testing::Test {
 
   Answer ask(std::int64_t m) {
     const auto distance = [m](const ProblemKey& stored) {
-      const double apart = std::abs(static_cast<double>(std::get<std::int64_t>(stored.at("m")) - m));
+      const double apart =
+          std::abs(static_cast<double>(std::get<std::int64_t>(stored.at("m")) - m));
       return apart < 50 ? std::optional(apart) : std::nullopt;
     };
     return lookup(table, {{{"m", m}},

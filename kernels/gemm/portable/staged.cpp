@@ -276,7 +276,8 @@ Variant small_variant(Scalar type) {
 }
 
 Variant long_k_variant(Scalar type) {
-  return visit(type, [](auto element) { return staged_variant<decltype(element), long_k_space>(); });
+  return visit(type,
+               [](auto element) { return staged_variant<decltype(element), long_k_space>(); });
 }
 
 }  // namespace kerf::gemm
