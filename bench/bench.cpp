@@ -4,7 +4,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "bench/commands.hpp"
+#include "bench/child.hpp"
+#include "kernels/crew.hpp"
 #include "kernels/measure/device_evaluator.hpp"
 #include "kernels/measure/roofline.hpp"
 #include "kernels/runtime/session.hpp"
@@ -93,7 +94,7 @@ class Benchmarks {
 
 }  // namespace
 
-Exit bench(const Arguments& arguments) {
+int bench(const Arguments& arguments) {
   // The library keeps pointers into these.
   std::vector<std::string> words{"kerf bench"};
   if (arguments.json) words.emplace_back("--benchmark_format=json");
@@ -108,10 +109,23 @@ Exit bench(const Arguments& arguments) {
   if (count > 1) throw InputError(fmt::format("unknown flag {}", pointers[1]));
 
   const Table table = arguments.table.empty() ? Table() : Table::load(arguments.table);
-  const Workload workload = without_repeats(read_workload(arguments.workload));
+  Workload workload = without_repeats(read_workload(arguments.workload));
+  int ranks = 0;
+  for (const Item& item : workload) ranks = std::max(ranks, item.task->ranks());
+  if (ranks > 0 && arguments.worker.empty() &&
+      (!Crew::is_launched() || !arguments.launcher.empty())) {
+    const Ending ending = run_on_ranks(arguments, ranks, {"--worker", "bench"});
+    return ending.signal == 0 ? ending.status : finding;
+  }
   const Session session;
   const Queue queue;
+  std::optional<Crew> crew;
+  if (ranks > 0) {
+    if (crew.emplace(queue).follow()) return done;
+    workload = without_repeats(read_workload(arguments.workload));
+  }
   for (const Item& item : workload) {
+    require_ranks(item);
     require_memory(item, queue);
     if (!arguments.variant.empty() && !item.task->variants().contains(arguments.variant)) {
       throw InputError(fmt::format("{}: has no variant '{}'", item.origin, arguments.variant));

@@ -41,7 +41,7 @@ void print(const Device& device) {
 
 }  // namespace
 
-Exit devices(const Arguments& arguments) {
+int devices(const Arguments& arguments) {
   std::vector<Device> all = visible_devices();
   if (!all.front().is_gpu && architecture_mismatch(all.front()).empty()) {
     // A CPU's compute units are the threads that Kokkos uses.

@@ -21,7 +21,7 @@ std::string findings_text(const Task& task) {
 
 }  // namespace
 
-Exit inspect(const Arguments& arguments) {
+int inspect(const Arguments& arguments) {
   Json problems = Json::array();
   std::vector<std::vector<std::string>> rows{{"problem", "set", "flops", "bytes", ""}};
   for (const Item& item : read_workload(arguments.workload)) {

@@ -7,7 +7,7 @@
 
 namespace kerf::bench {
 
-Exit lookup(const Arguments& arguments) {
+int lookup(const Arguments& arguments) {
   const Table table = Table::load(arguments.table);
   const Workload workload = read_workload(arguments.workload);
   const Session session;

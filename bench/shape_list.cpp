@@ -48,15 +48,15 @@ struct Header {
   std::ptrdiff_t keys = 0;
 };
 
-/// The first row that names two keys, or nothing but keys, under the separator that finds most.
+/// The row that names most keys, under the separator that finds most.
 Header find_header(std::string_view text) {
   Header best;
   for (const char separator : {',', ';', '\t', '|', ' '}) {
     // A title could pass for a header separated by spaces.
-    if (separator == ' ' && best.keys > 0) break;
+    if (separator == ' ' && best.keys > 1) break;
     for_each_row(text, separator, [&](const Row& row) {
       const auto keys = std::count_if(row.cells.begin(), row.cells.end(), key_headed);
-      const bool is_header = keys >= 2 || keys == std::ssize(row.cells);
+      const bool is_header = keys >= (separator == ' ' ? 2 : 1) || keys == std::ssize(row.cells);
       if (is_header && keys > best.keys) best = {row, separator, keys};
       // A title may mention keys too, so go on to where the data starts.
       const bool is_data = best.keys > 0 && keys == 0 && row.cells.size() >= best.row.cells.size();

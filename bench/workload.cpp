@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <regex>
-#include <set>
 
 #include "bench/shape_list.hpp"
 #include "bench/text.hpp"
+#include "kernels/crew.hpp"
 #include "tuner/error.hpp"
 
 namespace kerf::bench {
@@ -73,25 +73,36 @@ bool has_key(const Family& family, const std::string& key) {
   return std::find(family.keys.begin(), family.keys.end(), key) != family.keys.end();
 }
 
-const Family& family_of(Fields fields, const Fields& defaults) {
+Family family_of(Fields fields, const Fields& defaults) {
   fields.insert(defaults.begin(), defaults.end());
   return fields.contains("family") ? family_named(lower_case(fields["family"]))
                                    : family_for(fields);
 }
 
+/// Any problem may have `calls`. It stays among the fields only if it can change the winner.
+double take_calls(Fields& fields, const Fields& defaults, const Family& family) {
+  if (defaults.contains("calls")) fields.emplace("calls", defaults.at("calls"));
+  if (!fields.contains("calls")) return 1;
+  const Fields own{{"calls", fields["calls"]}};
+  if (!has_key(family, "calls")) fields.erase("calls");
+  return static_cast<double>(
+      FieldReader(own, std::array<std::string_view, 1>{"calls"}).size("calls"));
+}
+
 Item item_of(Record record, const Fields& defaults) {
   try {
-    const Family& family = family_of(record.fields, defaults);
+    const Family family = family_of(record.fields, defaults);
     record.fields.erase("family");
     for (const auto& [key, value] : defaults) {
       // A key of another family is for other problems; one of none is refused by `parse`.
       const auto knows = [&key = key](const Family& other) { return has_key(other, key); };
-      if (key == "family") continue;
+      if (key == "family" || key == "calls") continue;
       if (knows(family) || std::none_of(families().begin(), families().end(), knows)) {
         record.fields.emplace(key, value);
       }
     }
-    return {family.parse(record.fields), std::move(record.label), std::move(record.origin)};
+    const double calls = take_calls(record.fields, defaults, family);
+    return {family.parse(record.fields), std::move(record.label), std::move(record.origin), calls};
   } catch (const InputError& error) {
     const std::string cause = error.what();
     throw InputError(cause.starts_with(record.origin + ":") ? cause : record.origin + ": " + cause);
@@ -113,11 +124,23 @@ Workload read_workload(const WorkloadArguments& arguments) {
 }
 
 Workload without_repeats(Workload workload) {
-  std::set<ProblemKey> seen;
-  std::erase_if(workload, [&](const Item& item) {
-    return !seen.insert(identifying(item.task->key())).second;
-  });
-  return workload;
+  std::map<ProblemKey, std::size_t> places;
+  Workload distinct;
+  for (Item& item : workload) {
+    const auto [place, is_new] = places.emplace(identifying(item.task->key()), distinct.size());
+    if (is_new) {
+      distinct.push_back(std::move(item));
+    } else {
+      distinct[place->second].calls += item.calls;
+    }
+  }
+  return distinct;
+}
+
+void require_ranks(const Item& item) {
+  if (item.task->ranks() == 0 || item.task->ranks() == Crew::size()) return;
+  throw InputError(fmt::format("{}: needs {} ranks, but {} were started", item.origin,
+                               item.task->ranks(), Crew::size()));
 }
 
 void require_memory(const Item& item, const Queue& queue) {

@@ -19,6 +19,7 @@ struct Item {
   std::unique_ptr<Task> task;
   std::string label;
   std::string origin;
+  double calls = 1;  ///< Its weight, when time is short.
 };
 
 using Workload = std::vector<Item>;
@@ -31,7 +32,11 @@ struct WorkloadArguments {
 /// Every problem in order, repeats included. Throws InputError.
 Workload read_workload(const WorkloadArguments& arguments);
 
+/// A problem keeps the calls of its repeats.
 Workload without_repeats(Workload workload);
+
+/// Throws InputError if the problem needs other ranks than were started.
+void require_ranks(const Item& item);
 
 /// Throws InputError if the device has too little memory to check and time the problem.
 void require_memory(const Item& item, const Queue& queue);

@@ -46,8 +46,8 @@ endfunction()
 
 # Sets <out> to what is wrong with the toolchain, or to nothing.
 function(kerf_toolchain_fault out)
-  cmake_parse_arguments(PARSE_ARGV 1 the ""
-    "BACKEND;ARCHITECTURE;TOOLKIT;COMPILER;COMPILER_VERSION;KOKKOS;FLAGS" "")
+  cmake_parse_arguments(the ""
+    "BACKEND;ARCHITECTURE;TOOLKIT;COMPILER;COMPILER_VERSION;KOKKOS" FLAGS ${ARGN})
   macro(fault text)
     set(${out} "${text}" PARENT_SCOPE)
     return()

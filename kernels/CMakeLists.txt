@@ -1,5 +1,5 @@
 add_library(kerf_host OBJECT
-  families.cpp fields.cpp
+  crew.cpp families.cpp fields.cpp
   measure/device_evaluator.cpp measure/product_testbed.cpp measure/roofline.cpp measure/timer.cpp
   runtime/architecture.cpp runtime/buffer.cpp runtime/host.cpp runtime/range.cpp)
 kerf_compile_for_host(kerf_host)
@@ -25,3 +25,4 @@ endif()
 
 add_subdirectory(gemm)
 add_subdirectory(sparse)
+add_subdirectory(transpose)

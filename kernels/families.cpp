@@ -6,14 +6,28 @@
 #include "kernels/gemm/task.hpp"
 #include "kernels/sparse/task.hpp"
 #include "kernels/task.hpp"
+#include "kernels/transpose/task.hpp"
 #include "tuner/error.hpp"
 
 namespace kerf {
 
-std::span<const Family> families() {
-  static const std::array all{gemm::family(), sparse::spmv_family(), sparse::spmm_family()};
+namespace {
+
+std::vector<Family>& registry() {
+  static std::vector<Family> all{gemm::family(),
+                                 sparse::spmv_family(),
+                                 sparse::spmm_family(),
+                                 transpose::family(transpose::Kind::permute),
+                                 transpose::family(transpose::Kind::transpose),
+                                 transpose::family(transpose::Kind::halo)};
   return all;
 }
+
+}  // namespace
+
+std::span<const Family> families() { return registry(); }
+
+void add_family(const Family& family) { registry().push_back(family); }
 
 const Family& family_named(std::string_view name) {
   std::vector<std::string_view> names;

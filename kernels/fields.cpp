@@ -128,6 +128,13 @@ std::string inline_text(std::string_view family, std::span<const std::string_vie
   return fmt::format("{}:{}", family, fmt::join(pairs, ","));
 }
 
+std::optional<Fields> fields_of(const ProblemKey& problem, std::string_view family) {
+  Fields fields;
+  for (const auto& [name, value] : problem) fields.emplace_hint(fields.end(), name, to_text(value));
+  const auto named = fields.extract("family");
+  return named && named.mapped() == family ? std::optional(std::move(fields)) : std::nullopt;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) {

@@ -41,6 +41,9 @@ class FieldReader {
 std::string inline_text(std::string_view family, std::span<const std::string_view> keys,
                         const ProblemKey& problem);
 
+/// A stored problem as if the user had written it; nothing if it is of another family.
+std::optional<Fields> fields_of(const ProblemKey& problem, std::string_view family);
+
 std::string lower_case(std::string_view text);
 
 /// Takes common other names too, such as "double" and "fp16".

@@ -10,7 +10,7 @@
 
 #include "kernels/choice.hpp"
 #include "kernels/fields.hpp"
-#include "kernels/runtime/queue.hpp"
+#include "kernels/measure/timer.hpp"
 
 namespace kerf {
 
@@ -27,6 +27,11 @@ class Testbed {
 
   /// Runs it and says what it did wrong, if anything.
   virtual std::optional<std::string> fault_of(const Run& run) = 0;
+
+  virtual double sample_us(const Run& run, Timer& timer) { return timer.sample_us(run); }
+
+  /// What the samples so far showed besides their times.
+  [[nodiscard]] virtual Provenance notes() const { return {}; }
 };
 
 /// The least that any solution must compute and move.
@@ -43,6 +48,8 @@ class Task {
   [[nodiscard]] virtual ProblemKey key() const = 0;
   /// The problem as an inline workload.
   [[nodiscard]] virtual std::string text() const = 0;
+  /// The MPI ranks that it needs; 0 if it needs no MPI.
+  [[nodiscard]] virtual int ranks() const { return 0; }
   /// What `kerf inspect` shows besides the key and the cost.
   [[nodiscard]] virtual std::map<std::string, double> facts() const { return {}; }
   [[nodiscard]] virtual Cost cost() const = 0;
@@ -74,6 +81,9 @@ struct Family {
 };
 
 std::span<const Family> families();
+
+/// Before any workload is read.
+void add_family(const Family& family);
 
 /// Throws InputError.
 const Family& family_named(std::string_view name);

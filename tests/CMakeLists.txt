@@ -12,7 +12,7 @@ kerf_compile_for_host(kerf_test_main)
 target_link_libraries(kerf_test_main PRIVATE ${test_libraries})
 
 add_executable(tuner_tests
-  tuner/journal_test.cpp tuner/lookup_test.cpp tuner/search_test.cpp tuner/space_test.cpp
+  tuner/journal_test.cpp tuner/ledger_test.cpp tuner/lookup_test.cpp tuner/search_test.cpp tuner/space_test.cpp
   tuner/statistics_test.cpp tuner/table_test.cpp)
 kerf_compile_for_host(tuner_tests)
 target_link_libraries(tuner_tests PRIVATE kerf_tuner GTest::gtest_main ${test_libraries})
@@ -23,10 +23,25 @@ kerf_add_test(kernel_tests
        gemm/checking_test.cpp gemm/dispatch_test.cpp gemm/key_test.cpp sparse/reader_test.cpp
   DEVICE gemm/plan_test.cpp sparse/plan_test.cpp)
 kerf_add_test(conformance_tests
-  HOST gemm/conformance_test.cpp gemm/large_test.cpp sparse/conformance_test.cpp)
+  HOST gemm/conformance_test.cpp gemm/large_test.cpp sparse/conformance_test.cpp
+       transpose/permute_test.cpp)
 if(KERF_CPU)
   kerf_add_test(emulation_tests HOST gemm/described_device_test.cpp DEVICE gemm/mfma_test.cpp)
 endif()
+
+if(KERF_WITH_MPI)
+  kerf_add_program(transpose_tests
+    HOST transpose/conformance_test.cpp transpose/main.cpp DEVICE transpose/plan_test.cpp
+    LIBRARIES ${test_libraries} kerf_test_main kerf_backend)
+  add_test(NAME transpose_tests
+           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 6 $<TARGET_FILE:transpose_tests>)
+  set_tests_properties(transpose_tests PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "OMPI_MCA_rmaps_base_oversubscribe=1;PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe;\
+OMPI_MCA_mpi_yield_when_idle=1;OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;\
+OMP_NUM_THREADS=1")
+endif()
+
+kerf_add_program(kerf_faulty HOST cli/faulty.cpp LIBRARIES kerf_commands)
 
 add_test(NAME toolchain_tests
          COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/cmake/architectures_test.cmake")

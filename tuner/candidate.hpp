@@ -23,4 +23,7 @@ std::string to_text(const Config& config);
 /// "tiled split_k=2,tile_m=128"
 std::string to_text(const Candidate& candidate);
 
+/// The reverse of `to_text`, for passing a candidate between ranks.
+Candidate candidate_from_text(std::string text);
+
 }  // namespace kerf

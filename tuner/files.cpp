@@ -8,8 +8,10 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 #include <memory>
 #include <random>
+#include <set>
 
 #include "tuner/error.hpp"
 
@@ -21,12 +23,6 @@ namespace fs = std::filesystem;
 [[noreturn]] void fail(std::string_view action, const fs::path& path) {
   const int cause = errno;
   throw InputError(fmt::format("{}: cannot {}: {}", path.string(), action, std::strerror(cause)));
-}
-
-// Random rather than a process id: processes on other hosts share the file system.
-fs::path unique_path(const fs::path& prefix, std::string_view suffix) {
-  std::random_device random;
-  return fmt::format("{}{:08x}{:08x}{}", prefix.string(), random(), random(), suffix);
 }
 
 }  // namespace
@@ -56,27 +52,61 @@ std::string read_file(const fs::path& path, std::size_t limit_mib) {
 void write_atomically(const fs::path& path, std::string_view content) {
   // Renaming onto a symbolic link would replace the link and leave its target behind.
   const fs::path target = fs::weakly_canonical(path);
-  NewFile draft(target.string() + ".", ".tmp");
+  const fs::path draft = target.string() + "." + unique_name() + ".tmp";
   try {
-    draft.append(content);
-    draft.flush_to_disk();
-    if (fs::exists(target)) fs::permissions(draft.path(), fs::status(target).permissions());
-    if (std::rename(draft.path().c_str(), target.c_str()) != 0) fail("replace", path);
+    AppendedFile file(draft);
+    file.append(content);
+    file.flush_to_disk();
+    if (fs::exists(target)) fs::permissions(draft, fs::status(target).permissions());
+    if (std::rename(draft.c_str(), target.c_str()) != 0) fail("replace", path);
   } catch (...) {
-    std::remove(draft.path().c_str());
+    std::remove(draft.c_str());
     throw;
   }
 }
 
-NewFile::NewFile(const fs::path& prefix, std::string_view suffix)
-    : path_(unique_path(prefix, suffix)),
-      descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
+std::string unique_name() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}", random(), random());
+}
+
+std::vector<fs::path> files_oldest_first(const fs::path& folder, std::string_view extension) {
+  if (!fs::is_directory(folder)) return {};
+  std::set<std::pair<fs::file_time_type, fs::path>> dated;
+  for (const auto& file : fs::directory_iterator(folder)) {
+    if (file.path().extension() == extension) dated.emplace(file.last_write_time(), file.path());
+  }
+  std::vector<fs::path> files;
+  files.reserve(dated.size());
+  for (const auto& [time, file] : dated) files.push_back(file);
+  return files;
+}
+
+void LineReader::read_on(const std::function<void(const std::string&)>& take) {
+  std::ifstream file(path_);
+  if (!file.seekg(bytes_)) fail("read", path_);
+  // A last line without its line end is still being written, or was torn by a crash.
+  for (std::string line; std::getline(file, line) && !file.eof(); bytes_ += std::ssize(line) + 1) {
+    try {
+      ++lines_;
+      take(line);
+    } catch (const std::exception& error) {
+      throw InputError(fmt::format("{}:{}: unreadable journal ({}); delete it to do its work again",
+                                   path_.string(), lines_, error.what()));
+    }
+  }
+}
+
+AppendedFile::AppendedFile(fs::path path) : path_(std::move(path)) {
+  std::error_code ignored;  // Opening the file names the cause.
+  fs::create_directories(path_.parent_path(), ignored);
+  descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail("create", path_);
 }
 
-NewFile::~NewFile() { ::close(descriptor_); }
+AppendedFile::~AppendedFile() { ::close(descriptor_); }
 
-void NewFile::append(std::string_view content) {
+void AppendedFile::append(std::string_view content) {
   while (!content.empty()) {
     const ssize_t written = ::write(descriptor_, content.data(), content.size());
     if (written < 0 && errno != EINTR) fail("write", path_);
@@ -84,7 +114,7 @@ void NewFile::append(std::string_view content) {
   }
 }
 
-void NewFile::flush_to_disk() {
+void AppendedFile::flush_to_disk() {
   if (::fsync(descriptor_) != 0) fail("write", path_);
 }
 

@@ -1,9 +1,6 @@
 #include "tuner/journal.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
 #include "tuner/error.hpp"
@@ -15,40 +12,31 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int journal_version = 1;
-// A killed job looks like a crash, so a candidate gets a second chance.
-constexpr int attempts_before_crashed = 2;
+constexpr int deaths_to_condemn = 2;
 
 Json context_line(const TrialContext& context) {
   Json variants = Json::object();
   for (const auto& [name, freshness] : context.variants) variants[name] = as_json(freshness);
   return {{"event", "context"},
           {"journal_version", journal_version},
-          {"problem", as_json(identifying(context.problem))},
+          {"problem", as_json(context.problem)},
           {"device", as_json(context.device)},
           {"device_instance", context.device_instance},
           {"cache", context.cache},
           {"variants", variants}};
 }
 
-/// Names trials by their context and candidate. Only the candidate's own variant counts, so a
-/// change to one variant leaves the others' trials valid.
-class TrialNames {
- public:
-  explicit TrialNames(const Json& context) {
-    const Json shared{context.at("problem"), context.at("device"), context.at("device_instance"),
-                      context.at("cache")};
-    for (const auto& variant : context.at("variants").items()) {
-      prefixes_[variant.key()] = to_text(shared) + to_text(variant.value());
-    }
-  }
+std::string name_of(const Json& context) {
+  ProblemKey problem = identifying(values_from_json(context.at("problem")));
+  problem.erase("calls");
+  return to_text(Json{as_json(problem), context.at("device"), context.at("device_instance"),
+                      context.at("cache")});
+}
 
-  std::string of(const Candidate& candidate) {
-    return prefixes_[candidate.variant] + to_text(candidate);
-  }
-
- private:
-  std::map<std::string, std::string> prefixes_;
-};
+/// Only the candidate's own variant counts, so a change to one leaves the others' trials valid.
+std::string name_of(const Json& context, const Candidate& candidate) {
+  return to_text(context.at("variants").value(candidate.variant, Json())) + to_text(candidate);
+}
 
 std::string event_line(const char* event, const Json& fields) {
   Json line{{"event", event}};
@@ -56,21 +44,87 @@ std::string event_line(const char* event, const Json& fields) {
   return to_text(line);
 }
 
+std::string death_line(const Death& death) {
+  return event_line("died", {{"cause", death.cause}, {"is_certain", death.is_certain}});
+}
+
 }  // namespace
+
+/// Follows the events of one file.
+class Journal::Reader {
+ public:
+  explicit Reader(Journal& journal) : journal_(journal) {}
+
+  void apply(const Json& line) {
+    const Json& event = line.at("event");
+    if (event == "context") {
+      if (line.at("journal_version") != journal_version) throw InputError("from a newer kerf");
+      context_ = line;
+      histories_ = &journal_.by_context_[name_of(line)];
+    } else if (event == "died") {
+      blame({line.at("cause"), line.at("is_certain")});
+    } else if (histories_ == nullptr) {
+      throw InputError("no context before " + to_text(event));
+    } else if (event == "begin") {
+      running_.clear();
+      for (const Json& candidate : line.at("candidates"))
+        running_.push_back(candidate_from_json(candidate));
+      is_watched_ = line.at("is_watched");
+    } else if (event == "end") {
+      if (line.contains("status")) conclude(running_.at(0), trial_from_json(line));
+      running_.clear();
+    } else if (event == "pardon") {
+      std::erase_if(*histories_, [](const auto& named) {
+        return named.second.failure || named.second.deaths > 0;
+      });
+    } else {
+      throw InputError("unexpected event " + to_text(event));
+    }
+  }
+
+  void finish() {
+    if (!is_watched_) blame({"the process ended during this trial"});
+  }
+
+ private:
+  void conclude(const Candidate& candidate, const Trial& trial) {
+    History& history = (*histories_)[name_of(context_, candidate)];
+    history = {0, trial};
+    if (trial.status != Status::wrong && trial.status != Status::crashed) return;
+    history.failure = {values_from_json(context_.at("problem")), candidate, trial.error};
+  }
+
+  /// A death in a race is held against all its runners, but the last, the baseline, goes last.
+  void blame(const Death& death) {
+    const bool is_race = running_.size() > 1;
+    for (const Candidate& candidate : running_) {
+      int& deaths = (*histories_)[name_of(context_, candidate)].deaths;
+      const bool is_spared = is_race && &candidate == &running_.back();
+      deaths += is_spared ? 0 : death.is_certain && !is_race ? deaths_to_condemn : 1;
+      if (deaths >= deaths_to_condemn) conclude(candidate, {Status::crashed, {}, death.cause});
+    }
+    running_.clear();
+  }
+
+  Journal& journal_;
+  Json context_;
+  Histories* histories_ = nullptr;
+  std::vector<Candidate> running_;
+  bool is_watched_ = true;
+};
 
 class Journal::Replay final : public Evaluator {
  public:
-  Replay(Journal& journal, Evaluator& inner, const Json& context)
-      : journal_(journal), inner_(inner), unwritten_context_(to_text(context)), names_(context) {}
+  Replay(Journal& journal, Evaluator& inner, Json context)
+      : journal_(journal),
+        inner_(inner),
+        context_(std::move(context)),
+        histories_(journal.by_context_[name_of(context_)]) {}
 
   Trial screen(const Candidate& candidate, double best_us) override {
-    History& history = journal_.histories_[names_.of(candidate)];
+    History& history = histories_[name_of(context_, candidate)];
     if (history.trial) return *history.trial;
-    if (history.unfinished >= attempts_before_crashed) {
-      return {Status::crashed, {}, "the process ended during this trial, twice", 0};
-    }
-    if (!unwritten_context_.empty()) journal_.append(std::exchange(unwritten_context_, {}));
-    journal_.append(event_line("begin", as_json(candidate)));
+    begin({candidate});
     history.trial = inner_.screen(candidate, best_us);
     journal_.append(event_line("end", as_json(*history.trial)));
     return *history.trial;
@@ -78,72 +132,85 @@ class Journal::Replay final : public Evaluator {
 
   // Never replayed: the point of a race is that its times are taken side by side.
   std::vector<Trial> race(const std::vector<Candidate>& candidates, int rounds) override {
-    return inner_.race(candidates, rounds);
+    begin(candidates);
+    std::vector<Trial> trials = inner_.race(candidates, rounds);
+    journal_.append(event_line("end", Json::object()));
+    return trials;
   }
 
  private:
+  void begin(const std::vector<Candidate>& candidates) {
+    if (!std::exchange(has_written_context_, true)) journal_.append(to_text(context_));
+    Json list = Json::array();
+    for (const Candidate& candidate : candidates) list.push_back(as_json(candidate));
+    journal_.append(
+        event_line("begin", {{"candidates", list}, {"is_watched", journal_.is_watched_}}));
+  }
+
   Journal& journal_;
   Evaluator& inner_;
-  std::string unwritten_context_;
-  TrialNames names_;
+  Json context_;
+  Histories& histories_;
+  bool has_written_context_ = false;
 };
 
-Journal::Journal(fs::path folder, bool resume) : folder_(std::move(folder)) {
-  if (!resume || !fs::is_directory(folder_)) return;
-  std::vector<fs::path> files;
-  for (const auto& file : fs::directory_iterator(folder_)) {
-    if (file.path().extension() == ".jsonl") files.push_back(file.path());
-  }
-  // Oldest first, so that a trial which was taken again replaces its forerunner.
-  std::sort(files.begin(), files.end(), [](const auto& left, const auto& right) {
-    return fs::last_write_time(left) < fs::last_write_time(right);
-  });
-  for (const auto& file : files) read(file);
-}
-
-void Journal::read(const fs::path& path) {
-  std::ifstream file(path);
-  if (!file) throw InputError(path.string() + ": cannot read this journal");
-  std::optional<TrialNames> names;
-  History* begun = nullptr;
-  const auto apply = [&](const Json& line) {
-    const Json& event = line.at("event");
-    if (event == "context") {
-      if (line.at("journal_version") != journal_version) throw InputError("from a newer kerf");
-      names.emplace(line);
-    } else if (event == "begin" && names) {
-      begun = &histories_[names->of(candidate_from_json(line))];
-      ++begun->unfinished;
-    } else if (event == "end" && begun != nullptr) {
-      std::exchange(begun, nullptr)->trial = trial_from_json(line);
-    } else {
-      throw InputError("unexpected event " + to_text(event));
-    }
-  };
-
-  std::string line;
-  // A last line without its line end was torn by a crash, and is dropped.
-  for (int number = 1; std::getline(file, line) && !file.eof(); ++number) {
-    try {
-      apply(Json::parse(line));
-    } catch (const std::exception& error) {
-      throw InputError(
-          fmt::format("{}:{}: unreadable journal ({}); delete it to time its trials again",
-                      path.string(), number, error.what()));
-    }
+Journal::Journal(const fs::path& own_file, const std::string& prefix, bool is_watched)
+    : path_(own_file), is_watched_(is_watched) {
+  for (const fs::path& file : files_oldest_first(own_file.parent_path(), ".trials")) {
+    if (!file.filename().string().starts_with(prefix)) continue;
+    Reader reader(*this);
+    LineReader(file).read_on([&](const std::string& line) { reader.apply(Json::parse(line)); });
+    reader.finish();
   }
 }
 
 void Journal::append(const std::string& line) {
-  if (!file_) {
-    fs::create_directories(folder_);
-    file_ = std::make_unique<NewFile>(folder_ / "", ".jsonl");
-  }
+  const std::scoped_lock lock(writing_);
+  if (!file_) file_ = std::make_unique<AppendedFile>(path_);
   file_->append(line + '\n');
 }
 
 std::unique_ptr<Evaluator> Journal::replaying(Evaluator& inner, const TrialContext& context) {
   return std::make_unique<Replay>(*this, inner, context_line(context));
+}
+
+void Journal::record(const Death& death) { append(death_line(death)); }
+
+bool Journal::record_in(const fs::path& file, const Death& death) {
+  if (!fs::exists(file)) return false;
+  std::string last = "{}";
+  LineReader reader(file);
+  reader.read_on([&](const std::string& line) { last = line; });
+  const std::string event = Json::parse(last).value("event", "");
+  if (event == "begin") {
+    fs::resize_file(file, reader.bytes_read());
+    AppendedFile(file).append(death_line(death) + '\n');
+  }
+  return event == "begin" || event == "died";
+}
+
+void Journal::pardon(const TrialContext& context) {
+  append(to_text(context_line(context)));
+  append(event_line("pardon", Json::object()));
+}
+
+std::vector<Failure> Journal::failures() const {
+  std::vector<Failure> all;
+  for (const auto& [context, histories] : by_context_) {
+    for (const auto& [name, history] : histories) {
+      if (history.failure) all.push_back(*history.failure);
+    }
+  }
+  return all;
+}
+
+std::size_t Journal::trials() const {
+  std::size_t count = 0;
+  for (const auto& [context, histories] : by_context_) {
+    count += std::count_if(histories.begin(), histories.end(),
+                           [](const auto& named) { return named.second.trial.has_value(); });
+  }
+  return count;
 }
 
 }  // namespace kerf

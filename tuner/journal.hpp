@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -21,30 +22,62 @@ struct TrialContext {
   std::map<std::string, Freshness> variants;
 };
 
+/// Why a process ended during a trial.
+struct Death {
+  std::string cause;
+  /// If not, something else may have killed it, and the candidate gets a second chance.
+  bool is_certain = false;
+};
+
+struct Failure {
+  ProblemKey problem;
+  Candidate candidate;
+  std::string cause;
+};
+
 /// The trials of a table: a folder of append-only JSON-lines files, one for each process.
 class Journal {
  public:
-  /// With `resume`, reads what earlier processes recorded in the folder.
-  Journal(std::filesystem::path folder, bool resume);
+  /// Reads the folder's files whose names start with `prefix`. If `is_watched`, a supervisor
+  /// records this process's death, so a trial that merely stops was pre-empted and is not blamed.
+  explicit Journal(const std::filesystem::path& own_file, const std::string& prefix = "",
+                   bool is_watched = false);
 
   /// An evaluator that screens through `inner` only what the journal does not hold, and
   /// records it. Use one at a time: a file's trials belong to the context line before them.
   std::unique_ptr<Evaluator> replaying(Evaluator& inner, const TrialContext& context);
 
+  /// From any thread, just before ending the process.
+  void record(const Death& death);
+
+  /// For the supervisor, once the file's writer is dead. False if it died outside any trial.
+  static bool record_in(const std::filesystem::path& file, const Death& death);
+
+  /// Withdraws the verdicts of a context, for which the device was to blame.
+  void pardon(const TrialContext& context);
+
+  [[nodiscard]] std::vector<Failure> failures() const;
+  [[nodiscard]] std::size_t trials() const;
+
  private:
   class Replay;
+  class Reader;
 
   struct History {
-    int unfinished = 0;
+    int deaths = 0;
     std::optional<Trial> trial;
+    std::optional<Failure> failure;
   };
+  /// By the variant's freshness and the candidate.
+  using Histories = std::map<std::string, History>;
 
-  void read(const std::filesystem::path& path);
   void append(const std::string& line);
 
-  std::filesystem::path folder_;
-  std::map<std::string, History> histories_;
-  std::unique_ptr<NewFile> file_;
+  std::filesystem::path path_;
+  bool is_watched_;
+  std::map<std::string, Histories> by_context_;
+  std::mutex writing_;
+  std::unique_ptr<AppendedFile> file_;
 };
 
 }  // namespace kerf

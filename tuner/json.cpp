@@ -160,6 +160,10 @@ Json as_json(const Entry& entry) {
           {"provenance", as_json(entry.provenance)}};
 }
 
+std::map<std::string, Value> values_from_json(const Json& json) { return map_of<value>(json); }
+
+DeviceModel device_from_json(const Json& json) { return device(json); }
+
 Candidate candidate_from_json(const Json& json) {
   return {field(json, "variant", text), field(json, "config", map_of<integer>)};
 }

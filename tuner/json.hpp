@@ -18,6 +18,8 @@ Json as_json(const Candidate& candidate);
 Json as_json(const Trial& trial);
 Json as_json(const Entry& entry);
 
+std::map<std::string, Value> values_from_json(const Json& json);
+DeviceModel device_from_json(const Json& json);
 Candidate candidate_from_json(const Json& json);
 Trial trial_from_json(const Json& json);
 Entry entry_from_json(const Json& json);

@@ -25,6 +25,13 @@ double median(Samples samples) {
   return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
 }
 
+Norm::Norm(const std::vector<double>& values) : count(values.size()), centre(median(values)) {
+  std::vector<double> distances = values;
+  for (double& distance : distances) distance = std::abs(distance - centre);
+  constexpr double to_standard_deviation = 1.4826;
+  deviation = to_standard_deviation * median(distances);
+}
+
 double geometric_mean(const std::vector<double>& values) {
   double sum = 0;
   for (const double value : values) sum += std::log(value);

@@ -1,7 +1,11 @@
 #include "tuner/table.hpp"
 
 namespace kerf {
-namespace {
+
+std::string date_of(const Entry& entry) {
+  const auto found = entry.provenance.find("date");
+  return found == entry.provenance.end() ? "" : to_text(found->second);
+}
 
 std::string identity_of(const ProblemKey& problem, const DeviceModel& device) {
   std::string identity = device.name + '\n' + std::to_string(device.compute_units);
@@ -9,8 +13,6 @@ std::string identity_of(const ProblemKey& problem, const DeviceModel& device) {
     identity += '\n' + key + '=' + to_text(value);
   return identity;
 }
-
-}  // namespace
 
 void Table::put(Entry entry) {
   const auto [slot, is_new] =

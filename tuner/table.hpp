@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,12 @@ struct Entry {
   Provenance provenance;
 };
 
+/// When it was measured, as text that sorts by time. Empty if it does not say.
+std::string date_of(const Entry& entry);
+
+/// Equal for entries that replace each other.
+std::string identity_of(const ProblemKey& problem, const DeviceModel& device);
+
 /// At most one entry for each problem and device model.
 class Table {
  public:
@@ -53,13 +60,20 @@ class Table {
   [[nodiscard]] std::optional<std::size_t> position(const ProblemKey& problem,
                                                     const DeviceModel& device) const;
 
+  std::set<std::string> finished_shards;  ///< As in "1/4".
+
  private:
   std::vector<Entry> entries_;
   std::map<std::string, std::size_t> positions_;
 };
 
-/// Puts the entries into the table file, creating it if need be. The file is read again first
+struct TableUpdate {
+  std::vector<Entry> entries;
+  std::set<std::string> finished_shards = {};
+};
+
+/// Puts the update into the table file, creating it if need be. The file is read again first
 /// and replaced atomically; whatever else it holds is kept, fields unknown to kerf included.
-void update_table(const std::filesystem::path& path, const std::vector<Entry>& entries);
+void update_table(const std::filesystem::path& path, const TableUpdate& update);
 
 }  // namespace kerf

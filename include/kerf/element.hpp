@@ -57,6 +57,19 @@ Array array_of(const View& view) {
   return array;
 }
 
+/// The elements of a View that a plan for T takes as plain memory.
+template <class T, class View>
+std::int64_t contiguous_size(const View& view) {
+  static_assert(std::is_same_v<typename View::non_const_value_type, T>, "not the plan's type");
+  static_assert(Kokkos::SpaceAccessibility<ExecutionSpace, typename View::memory_space>::accessible,
+                "the Views must be in memory that the default execution space can reach");
+  if (!view.span_is_contiguous() ||
+      reinterpret_cast<std::uintptr_t>(view.data()) % sizeof(T) != 0) {
+    throw InputError("a View is not contiguous, or not aligned to its elements' size");
+  }
+  return static_cast<std::int64_t>(view.span());
+}
+
 /// Alpha or beta, from any real or complex number.
 struct Factor {
   Factor(double real) : value{real, 0} {}

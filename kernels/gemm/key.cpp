@@ -37,12 +37,9 @@ bool must_match(const Problem& left, const Problem& right) {
 }
 
 std::optional<Problem> from_key(const ProblemKey& key) {
-  Fields fields;
-  for (const auto& [name, value] : key) fields.emplace_hint(fields.end(), name, to_text(value));
-  const auto family = fields.extract("family");
-  if (!family || family.mapped() != "gemm") return std::nullopt;
+  const auto fields = fields_of(key, "gemm");
   try {
-    return parse(fields);
+    return fields ? std::optional(parse(*fields)) : std::nullopt;
   } catch (const InputError&) {
     return std::nullopt;  // A later kerf may know more keys and types.
   }

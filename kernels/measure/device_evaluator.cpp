@@ -56,7 +56,7 @@ Trial DeviceEvaluator::screen(const Candidate& candidate, double best_us) {
   const Testbed::Run run = admit(candidate, trial);
   const ProfilerRange range("screen " + to_text(candidate));
   while (run && trial.samples_us.size() < screening_samples) {
-    trial.samples_us.push_back(timer_.sample_us(run));
+    trial.samples_us.push_back(testbed_->sample_us(run, timer_));
     const double first_us = trial.samples_us.front();
     if (first_us > hopeless_slowdown * best_us || first_us > one_sample_from_us) break;
   }
@@ -70,7 +70,8 @@ std::vector<Trial> DeviceEvaluator::race(const std::vector<Candidate>& candidate
     if (auto run = admit(candidates[i], trials[i])) runs.push_back(std::move(run));
   }
   const ProfilerRange range("race");
-  const std::vector<Samples> samples = timer_.interleave(runs, rounds);
+  const std::vector<Samples> samples = interleave(
+      runs.size(), rounds, [&](std::size_t i) { return testbed_->sample_us(runs[i], timer_); });
   auto next = samples.begin();
   for (Trial& trial : trials) {
     if (trial.status == Status::ok) trial.samples_us = *next++;

@@ -17,6 +17,8 @@ class DeviceEvaluator final : public Evaluator {
   Trial screen(const Candidate& candidate, double best_us) override;
   std::vector<Trial> race(const std::vector<Candidate>& candidates, int rounds) override;
 
+  [[nodiscard]] Provenance notes() const { return testbed_->notes(); }
+
  private:
   Testbed::Run prepare(const Candidate& candidate, Trial& trial);
 

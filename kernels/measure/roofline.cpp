@@ -8,7 +8,8 @@ namespace kerf {
 namespace {
 
 double fastest_us(Timer& timer, const Timer::Run& run, int samples) {
-  const Samples times = timer.interleave({run}, samples).front();
+  const Samples times =
+      interleave(1, samples, [&](std::size_t) { return timer.sample_us(run); }).front();
   return *std::min_element(times.begin(), times.end());
 }
 

@@ -27,13 +27,17 @@ Timer::Timer(const Queue& queue, Cache cache)
   queue_.fill(zeros_.data(), 0, zeros_.bytes());
 }
 
+void Timer::set_cache(const Run& run) {
+  if (cache_ == Cache::warm) return run();
+  read_through(queue_, zeros_);
+}
+
 double Timer::sample_us(const Run& run) {
   // The device must still be busy when the host has queued the whole run. If it was not, the
   // sample is taken again behind a longer lead.
   for (int lead_us = first_lead_us;; lead_us *= 4) {
-    if (cache_ == Cache::warm) run();
     if (queue_.device().is_gpu) keep_busy(queue_, lead_us, zeros_);
-    if (cache_ == Cache::cold) read_through(queue_, zeros_);
+    set_cache(run);
     stopwatch_.start();
     run();
     stopwatch_.stop();
@@ -43,13 +47,14 @@ double Timer::sample_us(const Run& run) {
   }
 }
 
-std::vector<Samples> Timer::interleave(const std::vector<Run>& runs, int rounds) {
-  std::vector<Samples> samples(runs.size());
+std::vector<Samples> interleave(std::size_t count, int rounds,
+                                const std::function<double(std::size_t)>& sample_us) {
+  std::vector<Samples> samples(count);
   for (int round = 0; round < rounds; ++round) {
     // The starter rotates, so that no run always follows the same other.
-    for (std::size_t turn = 0; turn < runs.size(); ++turn) {
-      const std::size_t index = (turn + round) % runs.size();
-      samples[index].push_back(sample_us(runs[index]));
+    for (std::size_t turn = 0; turn < count; ++turn) {
+      const std::size_t index = (turn + round) % count;
+      samples[index].push_back(sample_us(index));
     }
   }
   return samples;

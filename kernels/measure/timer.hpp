@@ -13,6 +13,10 @@ enum class Cache { cold, warm };
 
 std::string to_text(Cache cache);
 
+/// `rounds` samples of each of `count` runs, taken in turn so that drift hits all alike.
+std::vector<Samples> interleave(std::size_t count, int rounds,
+                                const std::function<double(std::size_t)>& sample_us);
+
 /// Times single runs on the device, without the host's share of the launch.
 class Timer {
  public:
@@ -22,8 +26,8 @@ class Timer {
 
   double sample_us(const Run& run);
 
-  /// `rounds` samples of each run, taken in turn so that drift hits all alike.
-  std::vector<Samples> interleave(const std::vector<Run>& runs, int rounds);
+  /// Queues what leaves the cache cold, or warm for that run.
+  void set_cache(const Run& run);
 
   [[nodiscard]] const Queue& queue() const { return queue_; }
   [[nodiscard]] Cache cache() const { return cache_; }

@@ -40,11 +40,17 @@ Queue Queue::described_as(const Device& device) const {
   return described;
 }
 
-Session::Session() {
+Session::Session(int preferred_device) {
   // Kokkos aborts on a missing or unfit device, so look before starting it.
   const auto is_fit = [](const Device& device) { return architecture_mismatch(device).empty(); };
   if (std::none_of(devices().begin(), devices().end(), is_fit)) {
     throw InputError(architecture_mismatch(devices().front()));
+  }
+  // Kokkos itself goes by a launcher's local rank.
+  if (preferred_device > 0 && devices().size() > 1 &&
+      std::getenv("KOKKOS_MAP_DEVICE_ID_BY") == nullptr &&
+      std::getenv("SLURM_STEP_NUM_TASKS") == nullptr) {
+    setenv("KOKKOS_DEVICE_ID", std::to_string(preferred_device % devices().size()).c_str(), 0);
   }
   Kokkos::initialize();
   const std::string mismatch = architecture_mismatch(Queue().device());

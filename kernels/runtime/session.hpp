@@ -9,7 +9,8 @@ namespace kerf {
 /// Throws InputError if there is none.
 class Session {
  public:
-  Session();
+  /// Unless a launcher or the user chooses a GPU, it takes that one, counting round.
+  explicit Session(int preferred_device = 0);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session();

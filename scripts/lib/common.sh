@@ -5,7 +5,7 @@ build_packages=(
   cmake ninja-build g++ libfmt-dev nlohmann-json3-dev libcli11-dev libbenchmark-dev libcsv-dev
   zlib1g-dev libbz2-dev libfast-float-dev
 )
-cpu_packages=(libtrilinos-kokkos-dev libopenblas-dev libeigen3-dev)
+cpu_packages=(libtrilinos-kokkos-dev libopenblas-dev libeigen3-dev libfftw3-dev libfftw3-mpi-dev)
 test_packages=(
   libgtest-dev libgmock-dev libbenchmark-tools python3-pytest python3-jsonschema python3-scipy
 )
@@ -42,6 +42,8 @@ install_for() {
   local preset=$1
   shift
   if [[ $preset == cpu ]]; then set -- "${cpu_packages[@]}" "$@"; fi
+  # A site's own MPI is the one to use.
+  if ! command -v mpirun >/dev/null; then set -- libopenmpi-dev openmpi-bin "$@"; fi
   install_packages "${build_packages[@]}" "$@"
 }
 

@@ -44,6 +44,10 @@ def test_a_list_as_people_save_it(kerf, form):
     assert problems_of(kerf, SAVED_FORMS[form]) == problems_of(kerf, CLEAN)
 
 
+def test_one_key_makes_a_header(kerf):
+    assert problems_of(kerf, "set,matrix\nsmall,rmat4\n")[0]["rows"] == 16
+
+
 def test_set_fills_only_what_is_left_out(kerf):
     problem = problems_of(kerf, "m,n\n4,5\n", "--set", "k=6", "--set", "m=9,type=c64")[0]
     assert (problem["m"], problem["k"], problem["type"]) == (4, 6, "c64")

@@ -6,11 +6,9 @@ namespace kerf {
 namespace {
 
 TEST(Timer, InterleavesWithARotatingStarter) {
-  const Queue queue;
-  if (queue.device().is_gpu) GTEST_SKIP() << "a GPU's timer may take a sample again";
   std::string order;
-  Timer timer(queue, Cache::cold);
-  const auto samples = timer.interleave({[&] { order += 'a'; }, [&] { order += 'b'; }}, 3);
+  const auto samples =
+      interleave(2, 3, [&](std::size_t run) { return (order += "ab"[run]).size(); });
   EXPECT_EQ(order, "abbaab");
   EXPECT_THAT(samples, testing::Each(testing::SizeIs(3)));
 }

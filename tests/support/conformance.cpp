@@ -30,6 +30,9 @@ bool expect_right(Testbed& testbed, const std::string& problem, const Candidate&
     return true;
   } catch (const Unsupported&) {
     return false;
+  } catch (const DeviceFault& fault) {
+    ADD_FAILURE() << to_text(candidate) << " on " << problem << ": " << fault.what();
+    std::_Exit(1);  // Everything after it would fail too.
   }
 }
 

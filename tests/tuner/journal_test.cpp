@@ -24,7 +24,8 @@ class JournalTest : public testing::Test {
 
   /// As a new process would.
   Trial screen(const std::string& variant) {
-    Journal journal(folder / "journal", true);
+    last_file = folder / "journal" / (unique_name() + ".trials");
+    Journal journal(last_file, "", is_watched);
     return journal.replaying(device, context)->screen({variant, {}}, 0);
   }
 
@@ -33,6 +34,8 @@ class JournalTest : public testing::Test {
   }
 
   test::Folder folder;
+  fs::path last_file;
+  bool is_watched = false;
   test::FakeEvaluator device;
   TrialContext context{{{"family", std::string("gemm")}},
                        {"card", 4},
@@ -70,6 +73,13 @@ TEST_F(JournalTest, AnUnfinishedTrialIsRetriedOnce) {
   EXPECT_EQ(screen("fatal").status, Status::crashed);
 }
 
+TEST_F(JournalTest, UnderASupervisorOnlyItsWordCondemns) {
+  is_watched = true;
+  for (int preemption = 0; preemption < 5; ++preemption) EXPECT_THROW(screen("fatal"), Killed);
+  EXPECT_TRUE(Journal::record_in(last_file, {"aborted", true}));
+  EXPECT_EQ(screen("fatal").error, "aborted");
+}
+
 TEST_F(JournalTest, ATornLastLineIsDropped) {
   screen("one");
   append_to_file(R"({"event":"beg)");
@@ -80,7 +90,7 @@ TEST_F(JournalTest, ATornLastLineIsDropped) {
 TEST_F(JournalTest, DamageIsNamedByItsLine) {
   screen("one");
   append_to_file("garbage\n");
-  EXPECT_THAT([&] { screen("one"); }, test::refuses(".jsonl:4:"));
+  EXPECT_THAT([&] { screen("one"); }, test::refuses(".trials:4:"));
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ class TableTest : public testing::Test {
 
 TEST_F(TableTest, KeepsEveryFieldOfAnEntry) {
   const Entry saved = entry_for(std::int64_t{1} << 40, "H100", 10.25);
-  update_table(path, {saved});
+  update_table(path, {{saved}});
   const Entry loaded = Table::load(path).entries().at(0);
   EXPECT_EQ(loaded.problem, saved.problem);
   EXPECT_EQ(loaded.device, saved.device);
@@ -42,8 +42,8 @@ TEST_F(TableTest, KeepsEveryFieldOfAnEntry) {
 }
 
 TEST_F(TableTest, AnUpdateReplacesOnlyTheSameProblemOnTheSameModel) {
-  update_table(path, {entry_for(1, "H100", 1), entry_for(2, "H100", 2), entry_for(1, "H200", 3)});
-  update_table(path, {entry_for(1, "H100", 4)});
+  update_table(path, {{entry_for(1, "H100", 1), entry_for(2, "H100", 2), entry_for(1, "H200", 3)}});
+  update_table(path, {{entry_for(1, "H100", 4)}});
   const Table table = Table::load(path);
   Samples times;
   for (const Entry& entry : table.entries()) times.push_back(entry.time_us);
@@ -54,7 +54,7 @@ TEST_F(TableTest, AnUpdateKeepsWhatItDoesNotKnow) {
   std::ofstream(path) << R"({"schema_version": 1, "site": "north", "entries": [{"problem":
     {"family": "fft"}, "device": {"name": "x"}, "variant": "v", "config": {}, "time_us": 1,
     "baseline_us": 1, "floor_us": 1, "note": "mine"}]})";
-  update_table(path, {entry_for(1, "H100", 1)});
+  update_table(path, {{entry_for(1, "H100", 1)}});
   EXPECT_THAT(read_file(path, 1), testing::AllOf(HasSubstr("north"), HasSubstr("mine")));
 }
 
@@ -62,7 +62,7 @@ TEST_F(TableTest, AnUpdateKeepsLinksAndPermissions) {
   update_table(path, {});
   fs::permissions(path, fs::perms::owner_all);
   fs::create_symlink(path, folder / "link.json");
-  update_table(folder / "link.json", {entry_for(1, "H100", 1)});
+  update_table(folder / "link.json", {{entry_for(1, "H100", 1)}});
   EXPECT_EQ(Table::load(path).entries().size(), 1U);
   EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_all);
 }
@@ -78,7 +78,7 @@ TEST_F(TableTest, ABadTableIsNamedAndLeftUntouched) {
       {R"({"schema_version": 1, "entries": [{}]})", "entry 1: \"problem\" is missing"}};
   for (const auto& [text, cause] : causes) {
     std::ofstream(path) << text;
-    EXPECT_THAT([&] { update_table(path, {entry_for(1, "H100", 1)}); }, test::refuses(cause));
+    EXPECT_THAT([&] { update_table(path, {{entry_for(1, "H100", 1)}}); }, test::refuses(cause));
     EXPECT_EQ(read_file(path, 1), text);
   }
 }

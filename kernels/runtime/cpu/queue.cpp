@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "kernels/runtime/host.hpp"
+#include "kernels/runtime/pinned.hpp"
 #include "kernels/runtime/stopwatch.hpp"
 #include "tuner/error.hpp"
 
@@ -39,6 +40,11 @@ void* Buffer::allocate(const Queue& /*queue*/, std::int64_t bytes) {
 }
 
 void Buffer::release(void* memory) { std::free(memory); }
+
+std::shared_ptr<void> pinned_memory(std::int64_t bytes) {
+  const auto buffer = std::make_shared<Buffer>(Queue(), bytes);
+  return {buffer, buffer->data()};
+}
 
 struct Stopwatch::Marks {
   std::chrono::steady_clock::time_point start, stop;

@@ -1,3 +1,6 @@
+// The calls named for throttling are the ones that drivers of CUDA 12.0 have too.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 #include <dlfcn.h>
 #include <nvml.h>
 
@@ -16,6 +19,21 @@ bool call(const char* name, Arguments... arguments) {
   static void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
   auto* function = library != nullptr ? reinterpret_cast<Function*>(dlsym(library, name)) : nullptr;
   return function != nullptr && function(arguments...) == NVML_SUCCESS;
+}
+
+std::string throttle_text(unsigned long long reasons) {
+  const std::map<unsigned long long, std::string> names{
+      {nvmlClocksThrottleReasonApplicationsClocksSetting, "clock_setting"},
+      {nvmlClocksThrottleReasonSwPowerCap, "power_cap"},
+      {nvmlClocksThrottleReasonHwSlowdown, "hardware_slowdown"},
+      {nvmlClocksThrottleReasonSwThermalSlowdown | nvmlClocksThrottleReasonHwThermalSlowdown,
+       "heat"},
+      {nvmlClocksThrottleReasonHwPowerBrakeSlowdown, "power_brake"}};
+  std::string text;
+  for (const auto& [bits, name] : names) {
+    if ((reasons & bits) != 0) text += (text.empty() ? "" : "+") + name;
+  }
+  return text.empty() ? "none" : text;
 }
 
 }  // namespace
@@ -41,6 +59,10 @@ Provenance telemetry(const Device& device) {
   }
   if (KERF_NVML(nvmlDeviceGetEnforcedPowerLimit, handle, &reading)) {
     facts["power_limit_w"] = std::int64_t{reading / 1000};
+  }
+  if (unsigned long long reasons = 0;
+      KERF_NVML(nvmlDeviceGetCurrentClocksThrottleReasons, handle, &reasons)) {
+    facts["throttle"] = throttle_text(reasons);
   }
   std::array<char, NVML_SYSTEM_DRIVER_VERSION_BUFFER_SIZE> driver{};
   if (KERF_NVML(nvmlSystemGetDriverVersion, driver.data(), unsigned{driver.size()})) {

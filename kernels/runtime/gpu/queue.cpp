@@ -1,6 +1,7 @@
 #include "kernels/runtime/queue.hpp"
 
 #include "kernels/runtime/gpu/api.hpp"
+#include "kernels/runtime/pinned.hpp"
 #include "kernels/runtime/stopwatch.hpp"
 
 namespace kerf {
@@ -42,6 +43,17 @@ void* Buffer::allocate(const Queue& queue, std::int64_t bytes) {
 }
 
 void Buffer::release(void* memory) { static_cast<void>(KERF_GPU(Free)(memory)); }
+
+std::shared_ptr<void> pinned_memory(std::int64_t bytes) {
+  void* memory = nullptr;
+#if defined(KERF_CUDA)
+  check<Unsupported>(cudaMallocHost(&memory, bytes), "pinning host memory");
+  return {memory, [](void* owned) { static_cast<void>(cudaFreeHost(owned)); }};
+#else
+  check<Unsupported>(hipHostMalloc(&memory, bytes), "pinning host memory");
+  return {memory, [](void* owned) { static_cast<void>(hipHostFree(owned)); }};
+#endif
+}
 
 struct Stopwatch::Marks {
   gpu::Stream stream = nullptr;

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <chrono>
 #include <string>
 #include <vector>
+
+#include "bench/commands.hpp"
 
 namespace kerf::bench {
 
@@ -22,8 +23,6 @@ class Progress {
   void note(const std::string& line);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   [[nodiscard]] std::string position(double fraction) const;
   void clear_status() const;
 

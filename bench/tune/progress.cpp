@@ -1,4 +1,4 @@
-#include "bench/progress.hpp"
+#include "bench/tune/progress.hpp"
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>

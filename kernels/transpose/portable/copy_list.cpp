@@ -1,0 +1,171 @@
+#include "kernels/transpose/portable/copy_list.hpp"
+
+#include "kernels/portable/compiled.hpp"
+#include "kernels/portable/launch.hpp"
+#include "kernels/portable/pack.hpp"
+#include "kernels/transpose/portable/tiling.hpp"
+
+namespace kerf::transpose {
+namespace {
+
+// A CPU's core takes a whole tile in order, which is what its caches want.
+constexpr int team_size = built_for_gpu ? 256 : 1;
+
+template <class T, int Cells>
+struct CopyKernel {
+  static constexpr int scratch_bytes = (Cells + Cells / 4) * sizeof(T);
+
+  Tiling only;  ///< Spares a single box the wait for the table.
+  const Tiling* table;
+  int boxes;
+  const T* source;
+  T* target;
+  void* const* targets;
+
+  /// Moves this thread's cells of a tile, `read(fast, slow)` to `write(fast, slow)`.
+  template <class Read, class Write>
+  KERF_INLINE static void move(int thread, int shift, int fast_left, int slow_left,
+                               const Read& read, const Write& write) {
+    if constexpr (built_for_gpu) {
+      // All loads start before the first store.
+      T held[Cells / team_size];
+      const auto each_cell = [&](const auto& work) {
+        KERF_UNROLL
+        for (int i = 0; i < Cells / team_size; ++i) {
+          const int cell = thread + i * team_size;
+          const int fast = cell & ((1 << shift) - 1);
+          if (fast < fast_left && cell >> shift < slow_left) work(held[i], fast, cell >> shift);
+        }
+      };
+      each_cell([&](T& value, int fast, int slow) { value = read(fast, slow); });
+      each_cell([&](T& value, int fast, int slow) { write(fast, slow) = value; });
+    } else {
+      for (int slow = 0; slow < slow_left; ++slow) {
+        for (int fast = 0; fast < fast_left; ++fast) write(fast, slow) = read(fast, slow);
+      }
+    }
+  }
+
+  KERF_INLINE void copy(const Team& team, const Tiling& box) const {
+    const T* from = source + box.from;
+    T* to = (targets != nullptr ? static_cast<T*>(targets[box.peer]) : target) + box.to;
+    std::int64_t size_a = box.size_a;
+    std::int64_t size_b = box.size_b;
+    unsigned index = team.index() - box.first_team;
+    KERF_UNROLL
+    for (int i = 0; i < 3; ++i) {
+      const std::int64_t tile = i == 2 ? index : peel(index, box.walks[i].tiles);
+      from += tile * box.walks[i].from;
+      to += tile * box.walks[i].to;
+      size_a -= tile * box.walks[i].a;
+      size_b -= tile * box.walks[i].b;
+    }
+    const int shift_a = box.shift_a;
+    const int shift_b = box.shift_b;
+    const int left_a = at_most(1 << shift_a, size_a);
+    const int left_b = at_most(1 << shift_b, size_b);
+    const auto read = [from, along = box.from_a, across = box.from_b](int a, int b) {
+      return from[a * along + b * across];
+    };
+    const auto write = [to, along = box.to_a, across = box.to_b](int a, int b) -> T& {
+      return to[a * along + b * across];
+    };
+    if (!box.turns) {
+      return team.each_thread(
+          [&](int thread) { move(thread, shift_a, left_a, left_b, read, write); });
+    }
+    // The odd pitch spreads a column over the banks.
+    const auto staged = [tile = team.scratch<T>(), shift_a](int a, int b) -> T& {
+      return tile[a + (b << shift_a) + b];
+    };
+    team.each_thread([&](int thread) { move(thread, shift_a, left_a, left_b, read, staged); });
+    team.barrier();
+    team.each_thread([&](int thread) {
+      move(
+          thread, shift_b, left_b, left_a, [&](int b, int a) { return staged(a, b); },
+          [&](int b, int a) -> T& { return write(a, b); });
+    });
+  }
+
+  KERF_INLINE void operator()(const Team& team) const {
+    Tiling box = only;
+    if (boxes > 1) {
+      box =
+          table[count_while(boxes, [&](int i) { return table[i].first_team <= team.index(); }) - 1];
+    }
+    copy(team, box);
+  }
+};
+
+using Launch = std::function<void(const void*, void*, void* const*)>;
+
+template <class T, int Cells>
+Launch launcher(const std::vector<Tiling>& boxes, std::int64_t teams, const Queue& queue) {
+  using Kernel = CopyKernel<T, Cells>;
+  const Buffer table(queue, std::ssize(boxes) * std::int64_t{sizeof(Tiling)});
+  queue.copy(table.data(), boxes.data(), table.bytes());
+  queue.wait();
+  int scratch_bytes = 0;
+  for (const Tiling& box : boxes) {
+    if (box.turns) scratch_bytes = (Cells + (1 << box.shift_b)) * sizeof(T);
+  }
+  if (boxes.size() > 1 && scratch_bytes > 0) scratch_bytes = Kernel::scratch_bytes;
+  return [=, only = boxes.front(), count = static_cast<int>(boxes.size())](
+             const void* from, void* to, void* const* targets) {
+    launch_teams<1024>("kerf::copy", queue, {teams, team_size, scratch_bytes},
+                       Kernel{only, table.data<Tiling>(), count, static_cast<const T*>(from),
+                              static_cast<T*>(to), targets});
+  };
+}
+
+using Kernels = Compiled<Launch(const std::vector<Tiling>&, std::int64_t, const Queue&)>;
+
+template <class T, int... Cells>
+Kernels compile() {
+  return {{{{"tile_cells", Cells}}, &launcher<T, Cells>}...};
+}
+
+const Kernels& kernels_for(Scalar type) {
+  static const Kernels of_4 = compile<std::uint32_t, 1024, 2048, 4096>();
+  static const Kernels of_8 = compile<std::uint64_t, 1024, 2048, 4096>();
+  static const Kernels of_16 = compile<Pack<std::uint64_t, 2>, 512, 1024, 2048>();
+  return size_of(type) == 4 ? of_4 : size_of(type) == 8 ? of_8 : of_16;
+}
+
+}  // namespace
+
+void add_tile_axes(Space& space, Scalar type, const Device& device, bool is_brief) {
+  space.axis(kernels_for(type).axis())
+      .axis("tile_width", {16, 32, 64, 128, 256})
+      .axis("walk_target", {0, 1});
+  space.require("more team scratch than the device has", [=](const Config& config) {
+    return config.at("tile_cells") * size_of(type) * 5 / 4 <= device.scratch_bytes;
+  });
+  // Both sides of a tile should be whole cache lines.
+  space.prefer([=](const Config& config) {
+    const std::int64_t width = config.at("tile_width");
+    const std::int64_t height = config.at("tile_cells") / width;
+    if (is_brief) return config.at("tile_cells") == 2048 && width == 32;
+    return std::min(width, height) * size_of(type) >= 128 || width == 32;
+  });
+}
+
+Config plain_tile() { return {{"tile_cells", 1024}, {"tile_width", 32}, {"walk_target", 1}}; }
+
+CopyList::CopyList(const std::vector<BoxCopy>& boxes, Scalar type, const Config& tile,
+                   const Queue& queue) {
+  std::vector<Tiling> tilings;
+  std::int64_t teams = 0;
+  for (const BoxCopy& box : boxes) {
+    if (box.elements() == 0) continue;
+    tilings.push_back(tiling_of(box, static_cast<int>(tile.at("tile_cells")),
+                                static_cast<int>(tile.at("tile_width")),
+                                tile.at("walk_target") != 0));
+    tilings.back().first_team = static_cast<int>(teams);
+    teams += tilings.back().teams();
+    if (teams > INT_MAX) throw Unsupported("the copy needs 2^31 teams or more");
+  }
+  if (teams > 0) launch_ = kernels_for(type).find(tile)(tilings, teams, queue);
+}
+
+}  // namespace kerf::transpose

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "kernels/transpose/exchange.hpp"
+
+namespace kerf::transpose {
+
+/// A box cut into tiles of 2^`shift_a` x 2^`shift_b` cells. Axis a is the source's fastest; b is
+/// the target's if that is another, and the tile then turns in scratch.
+struct alignas(16) Tiling {
+  /// From one tile to the next, in one of the three directions that teams walk.
+  struct Walk {
+    std::int64_t from, to;
+    unsigned tiles;
+    short a, b;  ///< The cells that this passes along each axis.
+  };
+
+  std::int64_t from, to, size_a, size_b;
+  std::int64_t from_a, from_b, to_a, to_b;  ///< Strides.
+  Walk walks[3];
+  int first_team, peer;
+  short shift_a, shift_b;
+  bool turns;
+
+  [[nodiscard]] std::int64_t teams() const {
+    return std::int64_t{walks[0].tiles} * walks[1].tiles * walks[2].tiles;
+  }
+};
+
+/// Tiles of `cells`, `width` of them along a if the box allows. Teams walk them in the order of
+/// the target's memory, or else of the source's.
+Tiling tiling_of(const BoxCopy& box, int cells, int width, bool follows_target);
+
+}  // namespace kerf::transpose
