@@ -8,8 +8,10 @@
 // A register array that is indexed at run time moves to memory, so its loops must unroll.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define KERF_UNROLL _Pragma("unroll")
+#define KERF_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define KERF_UNROLL
+#define KERF_KEEP_ROLLED
 #endif
 
 namespace kerf {

@@ -133,4 +133,11 @@ KERF_INLINE T load_once(const T* from) {
 #endif
 }
 
+/// Asks for memory that some later team will read, so that it waits only for the cache.
+KERF_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 }  // namespace kerf

@@ -89,16 +89,29 @@ constexpr int threads_with(int registers) {
   return at_most(1024, 65536 / at_most(256, round_up(registers, 8)) / 128 * 128);
 }
 
+#if defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ARCH_TURING75)
+inline constexpr int most_resident_threads = 1024;
+#elif defined(KOKKOS_ARCH_AMPERE86) || defined(KOKKOS_ARCH_AMPERE87) || \
+    defined(KOKKOS_ARCH_ADA89) || defined(KOKKOS_ARCH_BLACKWELL120)
+inline constexpr int most_resident_threads = 1536;
+#else
+inline constexpr int most_resident_threads = 2048;
+#endif
+
 /// Runs `kernel(team)` for each team. The compiler leaves registers for `ResidentThreads`, one
 /// team's or more, on a compute unit. Labels under 16 characters cost no allocation.
 template <int ResidentThreads, class Kernel>
 void launch_teams(const char* label, const Queue& queue, const Grid& grid, const Kernel& kernel) {
   static_assert(sizeof(Kernel) < 400, "from 512 bytes, Kokkos makes the host wait for a launch");
-  // Bounded as one large team: given a number of teams, Kokkos refuses to launch unless the
-  // scratch of them all fits as well.
-  Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<ResidentThreads, 1>> policy(
+  // Bounded as one or two large teams: given a number of teams, Kokkos refuses to launch unless
+  // the scratch of them all fits as well.
+  constexpr int resident = at_most(most_resident_threads, ResidentThreads);
+  constexpr int halves = resident > 1024 ? 2 : 1;
+  Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<resident / halves, halves>> policy(
       queue.space().instance, static_cast<int>(grid.teams), built_for_gpu ? grid.threads : 1);
-  policy.set_scratch_size(0, Kokkos::PerTeam(grid.scratch_bytes + Team::scratch_alignment));
+  if (grid.scratch_bytes > 0) {
+    policy.set_scratch_size(0, Kokkos::PerTeam(grid.scratch_bytes + Team::scratch_alignment));
+  }
   Kokkos::parallel_for(label, policy, TeamFunctor<Kernel>{kernel, grid.threads});
 }
 

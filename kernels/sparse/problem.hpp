@@ -24,6 +24,7 @@ struct Problem {
   [[nodiscard]] Storage x() const { return dense(a.cols, ldx); }
   [[nodiscard]] Storage y() const { return dense(a.rows, ldy); }
 
+  [[nodiscard]] bool is_vector() const { return columns == 1 && !is_row_major; }
   [[nodiscard]] bool has_products() const { return a.nnz > 0 && columns > 0; }
   [[nodiscard]] std::int64_t mean_row() const { return ceil_div(a.nnz, a.rows > 0 ? a.rows : 1); }
 

@@ -3,7 +3,7 @@
 
 #include "tests/support/conformance.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "kernels/sparse/task.hpp"
 #include "tests/sparse/matrices.hpp"
@@ -98,6 +98,11 @@ TEST_P(SparseConformance, MoreColumnsThanAGridDimension) {
   check(matrix, {.is_spmm = true, .columns = 65537}, 1);
 }
 
+TEST_P(SparseConformance, RowsOfXThatAreNotAligned) {
+  check(load_matrix("stencil7_5", 1),
+        {.is_spmm = true, .columns = 20, .is_row_major = true, .deterministic = true}, 3, 1);
+}
+
 TEST_P(SparseConformance, RandomProblems) {
   for (int i = 0; i < 40; ++i) {
     const int longest = 1 << below(10);
@@ -120,11 +125,12 @@ TEST_P(SparseConformance, DescribedGpusAreOfferedEveryKindOfKernel) {
         spmv_family().parse({{"matrix", "fem3_6"}, {"type", std::string(to_text(GetParam()))}});
     std::set<std::string> offered;
     for (const Candidate& candidate : task->candidates(described)) {
+      offered.insert(candidate.variant);
       if (!candidate.config.contains("threads")) continue;
       EXPECT_EQ(candidate.config.at("threads") % warp_width, 0);
-      offered.insert(candidate.variant);
     }
-    EXPECT_EQ(offered, (std::set<std::string>{"csr", "merge", "sell", "blocked"}));
+    EXPECT_THAT(offered, testing::IsSupersetOf({"csr", "merge", "sell", "blocked"}));
+    EXPECT_FALSE(offered.contains("diagonal"));
   }
 }
 

@@ -68,7 +68,7 @@ Plan prepare(const Problem& p, const Config& /*config*/, const Queue& queue) {
 }
 
 Space space_of(const Problem& problem, const Queue& /*queue*/) {
-  return Space().require("a single contiguous column", library::is_vector(problem));
+  return Space().require("a single contiguous column", problem.is_vector());
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ class Product {
           },
           KERF_SPARSE(DestroyDnMat));
     };
-    if (is_vector(p)) {
+    if (p.is_vector()) {
       vectors_ = {vector(p.a.cols), vector(p.a.rows)};
     } else {
       matrices_ = {dense(p.a.cols, p.ldx), dense(p.a.rows, p.ldy)};
@@ -126,14 +126,20 @@ class Product {
 std::function<void(const Operands&)> prepare(const Problem& problem, const Format& format,
                                              const Queue& queue) {
   queue.activate();
-  const std::int64_t width = at_most(most_columns, problem.columns);
-  const std::int64_t rest = problem.columns % width;
-  const Product whole(problem, width, format, queue);
-  const Product last = rest == 0 ? whole : Product(problem, rest, format, queue);
+  const bool is_packed = problem.ldx == problem.columns && problem.ldy == problem.columns &&
+                         problem.columns <= most_columns;
+  const bool needs_odd_widths = format.assumes_packed_rows && problem.is_row_major && !is_packed;
+  std::vector<std::int64_t> widths;
+  std::map<std::int64_t, Product> products;
+  for (std::int64_t left = problem.columns; left > 0; left -= widths.back()) {
+    const std::int64_t width = at_most(most_columns, left);
+    widths.push_back(needs_odd_widths ? (width - 1) | 1 : width);
+    products.try_emplace(widths.back(), problem, widths.back(), format, queue);
+  }
   return [=](Operands operands) {
     queue.activate();
-    for (std::int64_t left = problem.columns; left > 0; left -= width) {
-      (left >= width ? whole : last).run(operands);
+    for (const std::int64_t width : widths) {
+      products.at(width).run(operands);
       const std::int64_t bytes = width * size_of(problem.type);
       operands.x =
           static_cast<const char*>(operands.x) + bytes * (problem.is_row_major ? 1 : problem.ldx);

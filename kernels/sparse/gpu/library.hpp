@@ -28,16 +28,13 @@ struct Format {
   KERF_SPARSE(SpMVAlg_t) for_vectors;
   KERF_SPARSE(SpMMAlg_t) for_matrices;
   bool has_own_values = false;
+  /// Given an even number of row-major columns it loads packs, however the rows are aligned.
+  bool assumes_packed_rows = false;
 };
 
 /// Preprocesses the matrix, and returns the run of a Plan.
 std::function<void(const Operands&)> prepare(const Problem& problem, const Format& format,
                                              const Queue& queue);
-
-/// Whether SpMV serves the problem.
-inline bool is_vector(const Problem& problem) {
-  return problem.columns == 1 && !problem.is_row_major;
-}
 
 std::string version();
 

@@ -14,7 +14,7 @@ constexpr auto from_zero = KERF_SPARSE_CONSTANT(INDEX_BASE_ZERO);
 /// The algorithm that the library's documents say gives the same bits on every run.
 std::int64_t repeatable_algorithm([[maybe_unused]] const Problem& problem) {
 #if defined(KERF_CUDA)
-  return library::is_vector(problem) ? 2 : 3;
+  return problem.is_vector() ? 2 : 3;
 #else
   return 1;
 #endif
@@ -22,7 +22,7 @@ std::int64_t repeatable_algorithm([[maybe_unused]] const Problem& problem) {
 
 Space csr_space(const Problem& problem, const Queue& /*queue*/) {
   Space space;
-  if (library::is_vector(problem)) {
+  if (problem.is_vector()) {
     space.axis("algorithm", {1, 2});
   } else {
     // The first is the library's own advice for the layout.
@@ -48,7 +48,8 @@ Plan prepare_csr(const Problem& p, const Config& config, const Queue& queue) {
                                     KERF_SPARSE_CONSTANT(SPMM_CSR_ALG3)};
   const auto for_vectors =
       number == 1 ? KERF_SPARSE_CONSTANT(SPMV_CSR_ALG1) : KERF_SPARSE_CONSTANT(SPMV_CSR_ALG2);
-  return {library::prepare(p, {describe, for_vectors, for_matrices.at(number - 1)}, queue)};
+  return {library::prepare(
+      p, {describe, for_vectors, for_matrices.at(number - 1), false, number == 3}, queue)};
 }
 
 Space coo_space(const Problem& problem, const Queue& /*queue*/) {

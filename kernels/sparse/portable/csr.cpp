@@ -7,8 +7,6 @@
 namespace kerf::sparse {
 namespace {
 
-constexpr int most_threads = 1024;
-
 template <class Product>
 struct CsrKernel {
   Product product;
@@ -44,9 +42,10 @@ Plan plan(const Problem& problem, const Config& config, const Queue& queue) {
   const Buffer rows = rows_longer_than(longest, problem, queue);
   return {[=](const Operands& operands) {
     const LongRows long_rows = LongRows::of(rows, blocks, threads);
-    launch_teams<most_threads>("kerf::csr", queue, {long_rows.teams + teams, threads, 0},
-                               CsrKernel<Product>{Product::of(problem, operands), long_rows, lanes,
-                                                  groups, longest, problem.is_row_major});
+    launch_teams<Width == 1 && sizeof(T) <= 8 ? 1536 : 1024>(
+        "kerf::csr", queue, {long_rows.teams + teams, threads, 0},
+        CsrKernel<Product>{Product::of(problem, operands), long_rows, lanes, groups, longest,
+                           problem.is_row_major});
   }};
 }
 
@@ -61,17 +60,15 @@ Kernels::Instance block() {
 Space space_of(const Problem& problem, const Device& device, const Kernels& kernels) {
   Space space;
   space.axis(kernels.axis()).axis("lanes", {1, 2, 4, 8, 16, most_lanes});
-  space.axis("threads", {128, 512, most_threads}).axis("longest", {0, 64, 512});
+  space.axis("threads", {128, 512}).axis("longest", {0, 64, 512});
   // Any more sums would not stay in registers.
   space.prefer([=](const Config& c) { return c.at("width") * size_of(problem.type) <= 64; });
-  space.require("fewer than 2^31 teams", [=](const Config& config) {
-    return fits_one_launch(problem, config.at("width"), config.at("threads"));
-  });
+  require_row_products(space, problem);
   // Narrow blocks read A again and again, and wide ones hang over the edge.
   space.prefer([=](const Config& config) {
     const std::int64_t width = config.at("width");
-    return width < 2 * problem.columns && (width > 1 || problem.columns == 1) &&
-           (width > 2 || problem.columns < 4 || problem.is_row_major);
+    return width <= 2 * problem.columns &&
+           (width != 2 || problem.columns < 4 || problem.is_row_major);
   });
   // Lanes idle on short rows. Few lanes read long rows slowly, unless blocks fill the warp.
   space.prefer([=](const Config& config) {

@@ -77,23 +77,22 @@ struct MergeKernel {
   /// A row longer than this for each of its lanes is put off, and then gets the most lanes.
   static constexpr int long_run = 32;
 
-  static int scratch_bytes(int threads) {
-    const int items = Depth * threads;
-    return items * int{sizeof(T)} + 2 * (items + 2) + 2 * items / long_run;
-  }
+  static constexpr int threads = 128;
+  static constexpr int items = Depth * threads;
+  static constexpr int scratch_bytes = items * sizeof(T) + 2 * (items + 2) + 2 * items / long_run;
 
   template <class Column>
-  KERF_INLINE void multiply(const Stretch& here, int entries, const Column* columns, int base,
-                            T* products, int thread, int threads) const {
-    const T* values = static_cast<const T*>(product.a.values) + here.entry;
-    Term<T> terms[Depth];
+  KERF_INLINE void multiply(const Stretch& here, int entries, const Column* columns, unsigned base,
+                            T* products, int thread) const {
+    const T* values = static_cast<const T*>(product.a.values) + here.entry + thread;
+    columns += here.entry + thread;
+    Term<T> terms[Depth] = {};
     T factors[Depth];
     KERF_UNROLL
     for (int j = 0; j < Depth; ++j) {
-      const int at = thread + j * threads;
-      terms[j] = at < entries
-                     ? Term<T>{load_once(values + at), load_once(columns + here.entry + at)}
-                     : Term<T>{};
+      if (thread + j * threads >= entries) continue;
+      terms[j] = {load_once(values + j * threads),
+                  static_cast<unsigned>(load_once(columns + j * threads))};
     }
     KERF_UNROLL
     for (int j = 0; j < Depth; ++j) factors[j] = product.x[base + terms[j].column];
@@ -106,8 +105,7 @@ struct MergeKernel {
     const Stretch next = stretches[team.index() + 1];
     const auto entries = static_cast<int>(next.entry - here.entry);
     const int open_row = next.row - here.row;
-    const int threads = team.threads();
-    const int slots = Depth * threads / long_run;
+    constexpr int slots = Depth * threads / long_run;
     T* const products = team.scratch<T>();
     auto* const starts = reinterpret_cast<short*>(products + Depth * threads);
     short* const put_off = starts + Depth * threads + 2;
@@ -119,9 +117,9 @@ struct MergeKernel {
       // Asked for early, so that its wait overlaps the entries'.
       Index offset = offset_of(thread);
       if (here.base >= 0) {
-        multiply(here, entries, narrow_columns, here.base, products, thread, threads);
+        multiply(here, entries, narrow_columns, here.base, products, thread);
       } else {
-        multiply(here, entries, product.a.columns, 0, products, thread, threads);
+        multiply(here, entries, product.a.columns, 0, products, thread);
       }
       for (int row = thread; row <= open_row; row += threads) {
         if (row != thread) offset = offset_of(row);
@@ -135,7 +133,9 @@ struct MergeKernel {
     const auto add_up = [&](const Group& group, int row) {
       const T sum = group.sum([&](int lane) {
         T part{};
-        for (int at = starts[row] + lane; at < starts[row + 1]; at += group.lanes()) {
+        const int end = starts[row + 1];
+        KERF_KEEP_ROLLED
+        for (int at = starts[row] + lane; at < end; at += group.lanes()) {
           part = part + products[at];
         }
         return part;
@@ -188,7 +188,7 @@ struct AddCarries {
 template <class T, int Depth>
 Plan plan(const Problem& problem, const Config& config, const Queue& queue) {
   using Kernel = MergeKernel<T, Depth>;
-  const auto threads = static_cast<int>(config.at("threads"));
+  constexpr int threads = Kernel::threads;
   const int slack = at_most(Depth * threads / 8, problem.survey.longest_row);
   const int step = Depth * threads - slack;
   const Index count = ceil_div(problem.a.rows + problem.a.nnz, step);
@@ -202,9 +202,12 @@ Plan plan(const Problem& problem, const Config& config, const Queue& queue) {
 
   return {[=](const Operands& operands) {
     const auto product = RowProduct<T, 1, 1>::of(problem, operands);
-    launch_teams<1024>("kerf::merge", queue, {count, threads, Kernel::scratch_bytes(threads)},
-                       Kernel{product, stretches.data<Stretch>(), narrow.data<std::uint16_t>(),
-                              carries.data<T>()});
+    launch_teams<(Depth * sizeof(T) <= 32   ? 2048
+                  : Depth * sizeof(T) <= 64 ? 1280
+                                            : 1024)>(
+        "kerf::merge", queue, {count, threads, Kernel::scratch_bytes},
+        Kernel{product, stretches.data<Stretch>(), narrow.data<std::uint16_t>(),
+               carries.data<T>()});
     if (!has_cuts) return;
     Kokkos::parallel_for(
         "kerf::carry", range(queue, count),
@@ -215,16 +218,11 @@ Plan plan(const Problem& problem, const Config& config, const Queue& queue) {
 template <class T>
 Variant variant_for() {
   static const Compiled<Plan(const Problem&, const Config&, const Queue&)> kernels{
-      {{{"depth", 4}}, &plan<T, 4>},
-      {{{"depth", sizeof(T) == 16 ? 2 : 8}}, &plan < T, sizeof(T) == 16 ? 2 : 8 > }};
-  return {[](const Problem& problem, const Queue& queue) {
-            const bool is_gpu = queue.device().is_gpu;
+      {{{"depth", 4}}, &plan<T, 4>}, {{{"depth", 8}}, &plan<T, 8>}};
+  return {[](const Problem& problem, const Queue&) {
             Space space;
-            space.axis(kernels.axis()).axis("threads", {64, 128, 256}).axis("index_bits", {16, 32});
-            space.require("a single contiguous column",
-                          problem.columns == 1 && !problem.is_row_major);
-            // One core plays a whole team, so only the stretch's length matters to a CPU.
-            return space.prefer([=](const Config& c) { return is_gpu || c.at("threads") == 256; });
+            space.axis(kernels.axis()).axis("index_bits", {16, 32});
+            return space.require("a single contiguous column", problem.is_vector());
           },
           [](const Problem& problem, const Config& config, const Queue& queue) {
             return kernels.find(config)(problem, config, queue);

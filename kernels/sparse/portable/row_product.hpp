@@ -8,11 +8,12 @@ namespace kerf::sparse {
 template <class T>
 struct Term {
   T value;
-  int column;
+  unsigned column;
 };
 
 /// The operands as kernels see them. A thread computes one block of `Width` columns of a row of
-/// Y, and loads `Depth` entries of A before it uses any, to keep memory busy.
+/// Y, and loads `Depth` entries of A before it uses any, to keep memory busy. Width 1 is for a
+/// single contiguous column, and spends no arithmetic on steps.
 template <class T, int Width, int Depth>
 struct RowProduct {
   using Sums = Pack<T, Width>;
@@ -20,7 +21,8 @@ struct RowProduct {
   Csr a;
   const T* x;
   T* y;
-  std::int64_t x_row, x_column, y_row, y_column;  ///< Steps.
+  std::int64_t x_column, y_row, y_column;  ///< Steps.
+  unsigned x_row;
   std::int64_t columns, blocks;
   T alpha, beta;
   bool has_packs;  ///< Each whole block of a row of X is contiguous and aligned.
@@ -33,10 +35,10 @@ struct RowProduct {
     return {a,
             x,
             static_cast<T*>(operands.y),
-            by_rows ? problem.ldx : 1,
             by_rows ? 1 : problem.ldx,
             by_rows ? problem.ldy : 1,
             by_rows ? 1 : problem.ldy,
+            static_cast<unsigned>(by_rows ? problem.ldx : 1),
             problem.columns,
             ceil_div(problem.columns, Width),
             factor_as<T>(operands.alpha),
@@ -46,29 +48,35 @@ struct RowProduct {
 
   /// Splits the block off a linear index.
   KERF_INLINE std::int64_t peel_block(std::int64_t& index) const {
-    return blocks == 1 ? 0 : peel(index, blocks);
+    return Width == 1 || blocks == 1 ? 0 : peel(index, blocks);
   }
 
   /// The sum over `term(0)` to `term(count - 1)` of its value times its row of X.
   template <class TermAt>
   KERF_INLINE Sums dot(std::int64_t block, int count, const TermAt& term) const {
-    const T* const corner = x + block * Width * x_column;
-    const int valid = at_most(Width, columns - block * Width);
-    if (Width > 1 && has_packs && valid == Width) {
-      return dot(count, term, [&](int row) { return load_aligned<Width>(corner + row * x_row); });
+    if constexpr (Width == 1) {
+      return dot(count, term, [&](unsigned row) { return Sums{{x[row]}}; });
+    } else {
+      const T* const corner = x + block * Width * x_column;
+      const int valid = at_most(Width, columns - block * Width);
+      if (has_packs && valid == Width) {
+        return dot(count, term, [&](unsigned row) {
+          return load_aligned<Width>(corner + std::uint64_t{row} * x_row);
+        });
+      }
+      return dot(count, term, [&](unsigned row) {
+        const T* next = corner + std::uint64_t{row} * x_row;
+        Sums pack;
+        KERF_UNROLL
+        for (int i = 0; i < Width; ++i, next += x_column) pack[i] = i < valid ? *next : T{};
+        return pack;
+      });
     }
-    return dot(count, term, [&](int row) {
-      Sums pack;
-      KERF_UNROLL
-      for (int i = 0; i < Width; ++i)
-        pack[i] = corner[row * x_row + at_most(i, valid - 1) * x_column];
-      return pack;
-    });
   }
 
   KERF_INLINE void write(std::int64_t row, std::int64_t block, Sums sums) const {
-    T* const corner = y + row * y_row + block * Width * y_column;
-    const int valid = at_most(Width, columns - block * Width);
+    T* const corner = Width == 1 ? y + row : y + row * y_row + block * Width * y_column;
+    const int valid = Width == 1 ? 1 : at_most(Width, columns - block * Width);
     KERF_UNROLL
     for (int i = 0; i < Width; ++i) {
       sums[i] = alpha * sums[i];
@@ -87,8 +95,9 @@ struct RowProduct {
     const Sums sums = group.sum([&](int lane) {
       const T* values = static_cast<const T*>(a.values) + first + lane;
       const std::int32_t* indices = a.columns + first + lane;
-      return dot(block, group.share_of(a.length_of(row), lane), [&](int turn) {
-        return Term<T>{values[turn * group.lanes()], indices[turn * group.lanes()]};
+      return dot(block, group.share_of(a.length_of(row), lane), [&](unsigned turn) {
+        const unsigned at = turn * group.lanes();
+        return Term<T>{values[at], static_cast<unsigned>(indices[at])};
       });
     });
     if (group.is_leader()) write(row, block, sums);
@@ -98,6 +107,7 @@ struct RowProduct {
   template <class TermAt, class RowOfX>
   KERF_INLINE static Sums dot(int count, const TermAt& term, const RowOfX& row_of_x) {
     Sums sums{};
+    KERF_KEEP_ROLLED
     for (int first = 0; first < count; first += Depth) {
       Term<T> terms[Depth];
       Sums rows[Depth];
@@ -140,11 +150,21 @@ struct LongRows {
   }
 };
 
-/// Whether a launch stays below 2^31 teams, should every row take the most lanes.
-inline bool fits_one_launch(const Problem& problem, std::int64_t width, std::int64_t threads) {
-  const auto row_teams =
-      static_cast<double>(2 * ceil_div(problem.a.rows, threads / most_lanes) + 4);
-  return row_teams * static_cast<double>(ceil_div(problem.columns, width)) < INT_MAX;
+/// What every kernel of row products needs, given its `width` and `threads`.
+inline void require_row_products(Space& space, const Problem& problem) {
+  space.require("rows of X fewer than 2^32 elements apart",
+                !problem.is_row_major || problem.ldx <= UINT_MAX);
+  space.require("a width of 1 just for a single contiguous column", [=](const Config& config) {
+    return (config.at("width") == 1) == problem.is_vector();
+  });
+  space.require("fewer than 2^31 teams, should every row take the most lanes",
+                [=](const Config& config) {
+                  const std::int64_t row_teams =
+                      2 * ceil_div(problem.a.rows, config.at("threads") / most_lanes) + 4;
+                  return static_cast<double>(row_teams) *
+                             static_cast<double>(ceil_div(problem.columns, config.at("width"))) <
+                         INT_MAX;
+                });
 }
 
 }  // namespace kerf::sparse

@@ -15,24 +15,37 @@ struct SlicedKernel {
   LongRows long_rows;
   Slices format;
   const T* values;
+  unsigned passes, ahead;
 
   template <class Index>
   KERF_INLINE auto dot(const Slice& slice, int list, std::uint32_t base, const T* own, int length,
                        std::int64_t block) const {
     const Index* indices = format.indices_of<const Index>(slice) + list;
-    const int lists = slice.lists;
+    const unsigned lists = slice.lists;
     return product.dot(block, length, [&](int j) {
-      return Term<T>{load_once(own + j * slice_rows), static_cast<int>(base + indices[j * lists])};
+      return Term<T>{load_once(own + j * slice_rows), base + indices[j * lists]};
     });
   }
 
-  KERF_INLINE void compute(std::int64_t position, std::int64_t block) const {
+  /// Short rows leave a thread too little to load at once, so its waits must be short instead.
+  KERF_INLINE void look_ahead(unsigned position) const {
+    const unsigned later = position + ahead;
+    if (position % 16 != 0 || later >= format.positions) return;
+    prefetch(format.slices + later / slice_rows);
+    prefetch(format.lanes + later);
+    if (format.lists != nullptr) prefetch(format.lists + later);
+    if (later < product.a.cols) prefetch(product.x + later);
+  }
+
+  KERF_INLINE void compute(unsigned position, std::int64_t block) const {
     const Slice slice = format.slices[position / slice_rows];
-    const int length = format.lanes[position].length;
+    const Lane lane = format.lanes[position];
+    const int length = lane.length;
     const int list = format.list_at(position);
-    const std::int64_t row = format.row_at(position);
+    const unsigned row = position / largest_window * largest_window + lane.row;
     const std::uint32_t base = slice.base + format.anchor_of(row);
     const T* own = values + Slices::first_value(slice, position);
+    if (ahead != 0) look_ahead(position);
     // No early return, which would make the loads above wait for each other.
     const int count = length == Lane::absent ? 0 : length;
     const auto sums = slice.index_bytes == 2
@@ -46,13 +59,19 @@ struct SlicedKernel {
     std::int64_t index = team.index() - long_rows.teams;
     const std::int64_t block = product.peel_block(index);
     team.each_thread([&](int thread) {
-      const std::int64_t position = index * team.threads() + thread;
-      if (position < format.positions) compute(position, block);
+      const unsigned threads = team.threads();
+      unsigned first = static_cast<unsigned>(index) * passes * threads;
+      KERF_KEEP_ROLLED
+      for (unsigned pass = 0; pass < passes; ++pass, first += threads) {
+        // The slices rotate, or the same warps would get each window's longest rows.
+        const unsigned position = first + ((thread + pass * slice_rows) & (threads - 1));
+        if (position < format.positions) compute(position, block);
+      }
     });
   }
 };
 
-template <class T, int Width, int Depth>
+template <class T, int Width, int Depth, int Resident>
 Plan plan(const Problem& problem, const Config& config, Sharing sharing, const Queue& queue) {
   using Product = RowProduct<T, Width, built_for_gpu ? Depth : 1>;
   const auto threads = static_cast<int>(config.at("threads"));
@@ -61,30 +80,38 @@ Plan plan(const Problem& problem, const Config& config, Sharing sharing, const Q
                             queue);
   const Buffer rows = rows_longer_than(longest, problem, queue);
   const std::int64_t blocks = ceil_div(problem.columns, Width);
-  const std::int64_t teams = ceil_div(matrix.slices().positions, threads) * blocks;
+  const std::int64_t units = queue.device().model.compute_units;
+  // Teams that stay, each on one run of rows, find their part of X in the first-level cache.
+  const std::int64_t chunks = ceil_div(matrix.slices().positions, threads);
+  const auto passes = static_cast<unsigned>(
+      config.at("teams_per_unit") == 0 ? 1 : ceil_div(chunks, units * config.at("teams_per_unit")));
+  const std::int64_t teams = ceil_div(chunks, passes) * blocks;
+  const auto ahead = static_cast<unsigned>(config.at("prefetch") * units * 2048);
   const auto run = [=](const Operands& operands) {
     const LongRows long_rows = LongRows::of(rows, blocks, threads);
-    launch_teams<1024>(
+    launch_teams<Resident>(
         "kerf::sliced", queue, {long_rows.teams + teams, threads, 0},
         SlicedKernel<T, Product>{Product::of(problem, operands), long_rows, matrix.slices(),
-                                 static_cast<const T*>(matrix.values())});
+                                 static_cast<const T*>(matrix.values()), passes, ahead});
   };
   return {run, [matrix](const void* values) { matrix.take_values(values); }};
 }
 
 using Kernels = Compiled<Plan(const Problem&, const Config&, Sharing, const Queue&)>;
 
-template <class T, int Width, int Depth>
+template <class T, int Width, int Depth, int Resident>
 Kernels::Instance block() {
-  return {{{"width", Width}, {"depth", Depth}}, &plan<T, Width, Depth>};
+  return {{{"width", Width}, {"depth", Depth}, {"resident", Resident}},
+          &plan<T, Width, Depth, Resident>};
 }
 
 template <class T>
 Kernels compile() {
   if constexpr (is_complex<T>) {
-    return {block<T, 1, 4>(), block<T, 4, 1>()};
+    return {block<T, 1, 4, 1024>(), block<T, 4, 1, 1024>()};
   } else {
-    return {block<T, 1, 4>(), block<T, 1, 8>(), block<T, 4, 3>(), block<T, 8, 1>()};
+    return {block<T, 1, 2, 2048>(), block<T, 1, 4, 2048>(), block<T, 1, 4, 1536>(),
+            block<T, 1, 8, 1024>(), block<T, 4, 3, 1024>(), block<T, 8, 1, 1024>()};
   }
 }
 
@@ -92,11 +119,34 @@ Space space_of(const Problem& problem, const Device& device, Sharing sharing,
                const Kernels& kernels) {
   Space space;
   space.axis(kernels.axis()).axis("window", {slice_rows, largest_window});
-  space.axis("longest", {16, 48, Lane::absent - 1}).axis("threads", {64, 256});
-  space.require("fewer than 2^31 teams", [=](const Config& config) {
-    return fits_one_launch(problem, config.at("width"), config.at("threads"));
+  space.axis("longest", {16, 48, Lane::absent - 1});
+  space.axis({{{"threads", 128}, {"teams_per_unit", 0}},
+              {{"threads", 256}, {"teams_per_unit", 0}},
+              {{"threads", 1024}, {"teams_per_unit", 1}},
+              {{"threads", 1024}, {"teams_per_unit", 2}}});
+  space.axis("prefetch", {0, 1});
+  require_row_products(space, problem);
+  space.require("teams that the kernel was compiled for", [](const Config& c) {
+    return c.at("threads") <= 512 || c.at("resident") == 1024 ||
+           (c.at("resident") == 2048 && most_resident_threads != 1536);
   });
-  space.prefer([=](const Config& c) { return (c.at("width") == 1) == (problem.columns == 1); });
+  space.require("a vector to prefetch",
+                [=](const Config& c) { return c.at("prefetch") == 0 || problem.is_vector(); });
+  const bool is_large = device.is_gpu && problem.a.rows > 2048 * device.model.compute_units;
+  space.prefer([=](const Config& c) {
+    return c.at("prefetch") == 0 ||
+           (is_large && problem.mean_row() <= 32 && c.at("teams_per_unit") == 0);
+  });
+  // Where neighbouring entries already share cache lines, staying gains nothing.
+  space.prefer([=](const Config& c) {
+    return c.at("teams_per_unit") == 0 || (is_large && 5 * problem.survey.near < 4 * problem.a.nnz);
+  });
+  // Deep loads idle on short rows, and shallow ones wait on long rows.
+  space.prefer([=](const Config& c) {
+    return !device.is_gpu || c.at("width") > 1 ||
+           (c.at("depth") <= 2 * problem.mean_row() + 2 &&
+            (c.at("depth") > 2 || problem.mean_row() <= 8));
+  });
   // Sharing costs a byte a row, which enough rows must repay.
   const Survey& survey = problem.survey;
   space.prefer(sharing == Sharing::none ||
@@ -111,7 +161,7 @@ Space space_of(const Problem& problem, const Device& device, Sharing sharing,
   // A CPU has no idle lanes for sorting to spare.
   space.prefer([=](const Config& config) {
     return device.is_gpu || (config.at("window") == slice_rows && config.at("threads") == 256 &&
-                             config.at("depth") != 8);
+                             config.at("resident") == 1024);
   });
   return space;
 }

@@ -9,11 +9,11 @@ namespace kerf::transpose {
 namespace {
 
 // A CPU's core takes a whole tile in order, which is what its caches want.
-constexpr int team_size = built_for_gpu ? 256 : 1;
+constexpr int team_size = built_for_gpu ? widest_tile : 1;
 
 template <class T, int Cells>
 struct CopyKernel {
-  static constexpr int scratch_bytes = (Cells + Cells / 4) * sizeof(T);
+  static constexpr int scratch_bytes = (Cells + widest_tile) * sizeof(T);
 
   Tiling only;  ///< Spares a single box the wait for the table.
   const Tiling* table;
@@ -22,26 +22,45 @@ struct CopyKernel {
   T* target;
   void* const* targets;
 
-  /// Moves this thread's cells of a tile, `read(fast, slow)` to `write(fast, slow)`.
-  template <class Read, class Write>
+  /// Cells of a tile, in memory or in scratch.
+  template <class Cell, class Index>
+  struct Patch {
+    Cell* corner;
+    Index fast, slow;  ///< Strides.
+  };
+
+  /// Moves this thread's cells. A tile is at most a team wide, or else a single row.
+  template <class From, class To>
   KERF_INLINE static void move(int thread, int shift, int fast_left, int slow_left,
-                               const Read& read, const Write& write) {
+                               const From& from, const To& to) {
     if constexpr (built_for_gpu) {
+      const bool is_row = Cells == 1 << shift;
+      const int fast = thread & ((1 << shift) - 1);
+      const int slow = thread >> shift;
+      const int rows_at_once = team_size >> shift;
+      const int first = is_row ? fast : slow;
+      const int left = fast >= fast_left ? 0 : (is_row ? fast_left : slow_left) - first;
+      const int step = is_row ? team_size : rows_at_once;
+      const T* source = from.corner + (fast * from.fast + slow * from.slow);
+      T* target = to.corner + (fast * to.fast + slow * to.slow);
+      const auto source_step = step * (is_row ? from.fast : from.slow);
+      const auto target_step = step * (is_row ? to.fast : to.slow);
       // All loads start before the first store.
       T held[Cells / team_size];
-      const auto each_cell = [&](const auto& work) {
-        KERF_UNROLL
-        for (int i = 0; i < Cells / team_size; ++i) {
-          const int cell = thread + i * team_size;
-          const int fast = cell & ((1 << shift) - 1);
-          if (fast < fast_left && cell >> shift < slow_left) work(held[i], fast, cell >> shift);
-        }
-      };
-      each_cell([&](T& value, int fast, int slow) { value = read(fast, slow); });
-      each_cell([&](T& value, int fast, int slow) { write(fast, slow) = value; });
+      KERF_UNROLL
+      for (int i = 0; i < Cells / team_size; ++i, source += source_step) {
+        held[i] = i * step < left ? *source : T{};
+      }
+      KERF_UNROLL
+      for (int i = 0; i < Cells / team_size; ++i, target += target_step) {
+        if (i * step < left) *target = held[i];
+      }
     } else {
       for (int slow = 0; slow < slow_left; ++slow) {
-        for (int fast = 0; fast < fast_left; ++fast) write(fast, slow) = read(fast, slow);
+        const T* source = from.corner + slow * from.slow;
+        T* target = to.corner + slow * to.slow;
+        for (int fast = 0; fast < fast_left; ++fast)
+          target[fast * to.fast] = source[fast * from.fast];
       }
     }
   }
@@ -64,36 +83,29 @@ struct CopyKernel {
     const int shift_b = box.shift_b;
     const int left_a = at_most(1 << shift_a, size_a);
     const int left_b = at_most(1 << shift_b, size_b);
-    const auto read = [from, along = box.from_a, across = box.from_b](int a, int b) {
-      return from[a * along + b * across];
-    };
-    const auto write = [to, along = box.to_a, across = box.to_b](int a, int b) -> T& {
-      return to[a * along + b * across];
-    };
+    using Global = Patch<T, std::int64_t>;
+    const Patch<const T, std::int64_t> read{from, box.from_a, box.from_b};
     if (!box.turns) {
-      return team.each_thread(
-          [&](int thread) { move(thread, shift_a, left_a, left_b, read, write); });
+      return team.each_thread([&](int thread) {
+        move(thread, shift_a, left_a, left_b, read, Global{to, box.to_a, box.to_b});
+      });
     }
-    // The odd pitch spreads a column over the banks.
-    const auto staged = [tile = team.scratch<T>(), shift_a](int a, int b) -> T& {
-      return tile[a + (b << shift_a) + b];
-    };
-    team.each_thread([&](int thread) { move(thread, shift_a, left_a, left_b, read, staged); });
+    T* const tile = team.scratch<T>();
+    const int pitch = (1 << shift_a) + 1;  // Odd, which spreads a column over the banks.
+    team.each_thread([&](int thread) {
+      move(thread, shift_a, left_a, left_b, read, Patch<T, int>{tile, 1, pitch});
+    });
     team.barrier();
     team.each_thread([&](int thread) {
-      move(
-          thread, shift_b, left_b, left_a, [&](int b, int a) { return staged(a, b); },
-          [&](int b, int a) -> T& { return write(a, b); });
+      move(thread, shift_b, left_b, left_a, Patch<T, int>{tile, pitch, 1},
+           Global{to, box.to_b, box.to_a});
     });
   }
 
   KERF_INLINE void operator()(const Team& team) const {
-    Tiling box = only;
-    if (boxes > 1) {
-      box =
-          table[count_while(boxes, [&](int i) { return table[i].first_team <= team.index(); }) - 1];
-    }
-    copy(team, box);
+    if (boxes == 1) return copy(team, only);
+    copy(team,
+         table[count_while(boxes, [&](int i) { return table[i].first_team <= team.index(); }) - 1]);
   }
 };
 
@@ -107,14 +119,17 @@ Launch launcher(const std::vector<Tiling>& boxes, std::int64_t teams, const Queu
   queue.wait();
   int scratch_bytes = 0;
   for (const Tiling& box : boxes) {
-    if (box.turns) scratch_bytes = (Cells + (1 << box.shift_b)) * sizeof(T);
+    if (box.turns) scratch_bytes = Kernel::scratch_bytes;
   }
-  if (boxes.size() > 1 && scratch_bytes > 0) scratch_bytes = Kernel::scratch_bytes;
+  constexpr int held_bytes = Cells / widest_tile * sizeof(T);
   return [=, only = boxes.front(), count = static_cast<int>(boxes.size())](
              const void* from, void* to, void* const* targets) {
-    launch_teams<1024>("kerf::copy", queue, {teams, team_size, scratch_bytes},
-                       Kernel{only, table.data<Tiling>(), count, static_cast<const T*>(from),
-                              static_cast<T*>(to), targets});
+    launch_teams<(held_bytes <= 32   ? 2048
+                  : held_bytes <= 64 ? 1536
+                                     : 1024)>(
+        "kerf::copy", queue, {teams, team_size, scratch_bytes},
+        Kernel{only, table.data<Tiling>(), count, static_cast<const T*>(from), static_cast<T*>(to),
+               targets});
   };
 }
 
@@ -126,7 +141,7 @@ Kernels compile() {
 }
 
 const Kernels& kernels_for(Scalar type) {
-  static const Kernels of_4 = compile<std::uint32_t, 1024, 2048, 4096>();
+  static const Kernels of_4 = compile<std::uint32_t, 1024, 2048, 4096, 8192>();
   static const Kernels of_8 = compile<std::uint64_t, 1024, 2048, 4096>();
   static const Kernels of_16 = compile<Pack<std::uint64_t, 2>, 512, 1024, 2048>();
   return size_of(type) == 4 ? of_4 : size_of(type) == 8 ? of_8 : of_16;
@@ -139,7 +154,7 @@ void add_tile_axes(Space& space, Scalar type, const Device& device, bool is_brie
       .axis("tile_width", {16, 32, 64, 128, 256})
       .axis("walk_target", {0, 1});
   space.require("more team scratch than the device has", [=](const Config& config) {
-    return config.at("tile_cells") * size_of(type) * 5 / 4 <= device.scratch_bytes;
+    return (config.at("tile_cells") + widest_tile) * size_of(type) <= device.scratch_bytes;
   });
   // Both sides of a tile should be whole cache lines.
   space.prefer([=](const Config& config) {

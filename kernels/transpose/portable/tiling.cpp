@@ -45,15 +45,19 @@ Tiling tiling_of(const BoxCopy& box, int cells, int width, bool follows_target) 
   if (axes[2].to < std::min(axes[0].to, axes[1].to)) std::swap(axes[1], axes[2]);
   const bool turns = axes[1].to < axes[0].to;
   const int shift = shift_to_cover(cells);
-  int shift_a = std::min(shift, shift_to_cover(axes[0].size));
-  // A thin box lends the cells that it cannot use to the other axis.
-  if (turns)
-    shift_a =
-        std::max(std::min(shift_a, shift_to_cover(width)), shift - shift_to_cover(axes[1].size));
-  if (turns) shift_a = std::max(shift_a, 2);  // Bounds the padding in scratch.
-  // Straight rows take the longest tile that leaves little of their last one empty.
-  while (!turns && shift_a > 6 && 8 * round_up(axes[0].size, 1 << shift_a) > 9 * axes[0].size)
-    --shift_a;
+  const int widest = shift_to_cover(widest_tile);
+  int shift_a = std::min(widest, shift_to_cover(axes[0].size));
+  if (turns) {
+    // A thin box lends the cells that it cannot use to the other axis.
+    const int needed = shift - shift_to_cover(axes[1].size);
+    shift_a = std::clamp(std::max(std::min(shift_a, shift_to_cover(width)), needed), shift - widest,
+                         widest);
+  } else if (axes[0].size >= 4 * cells || axes[1].size == 1) {
+    shift_a = shift;
+  } else {
+    // The longest rows that leave little of their last tile empty.
+    while (shift_a > 6 && 8 * round_up(axes[0].size, 1 << shift_a) > 9 * axes[0].size) --shift_a;
+  }
 
   std::array<std::pair<Axis, Tiling::Walk>, 3> walks;
   const std::array<std::int64_t, 3> steps{1 << shift_a, 1 << (shift - shift_a), 1};

@@ -4,6 +4,8 @@
 
 namespace kerf::transpose {
 
+inline constexpr int widest_tile = 256;  ///< Unless it is a single row.
+
 /// A box cut into tiles of 2^`shift_a` x 2^`shift_b` cells. Axis a is the source's fastest; b is
 /// the target's if that is another, and the tile then turns in scratch.
 struct alignas(16) Tiling {
