@@ -10,8 +10,10 @@ namespace {
 constexpr std::size_t most_finalists = 6;
 // Brief screening misjudges a candidate by less than this.
 constexpr double finalist_margin = 1.1;
-// Smaller gains do not survive a change of process, and so of memory addresses.
-constexpr double min_speedup = 1.02;
+
+/// Smaller gains do not survive a change of process, and so of memory addresses. A short kernel
+/// then moves by up to 3 us, however steady its samples are.
+double min_speedup(double baseline_us) { return std::clamp(1 + 3 / baseline_us, 1.02, 1.15); }
 
 double time_of(const Attempt& attempt) { return median(attempt.trial.samples_us); }
 
@@ -115,7 +117,8 @@ class Search {
       pair.push_back(*baseline);
     if (!retime(pair, rounds_to_confirm)) return;
 
-    const bool wins = clearly_faster(costs_of(pair.front()), costs_of(pair.back()), min_speedup);
+    const bool wins = clearly_faster(costs_of(pair.front()), costs_of(pair.back()),
+                                     min_speedup(time_of(pair.back())));
     outcome_.winner = wins ? pair.front() : pair.back();
     if (has_baseline) outcome_.baseline = pair.back();
   }

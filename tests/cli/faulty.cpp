@@ -18,8 +18,10 @@ std::string fault_names() {
 
 Plan prepare(const Problem& problem, const Config& config, const Queue& queue) {
   const Plan right = variants_for(problem.type).front().prepare(problem, {}, queue);
-  const auto fault = static_cast<Fault>(config.at("fault"));
-  if (fault_names() == "all") std::abort();
+  const bool fails_all = fault_names() == "all" && problem.batch > 1;  // Spares the roofline.
+  const Fault fault = fails_all        ? aborts
+                      : config.empty() ? none
+                                       : static_cast<Fault>(config.at("fault"));
   return [=, word = Buffer(queue, 8)](Operands operands) {
     if (fault == aborts) std::abort();
     if (fault == strays) operands.c = reinterpret_cast<void*>(std::uintptr_t{1} << 20);  // NOLINT
@@ -45,8 +47,7 @@ std::unique_ptr<Task> parse_faulty(const Fields& fields) {
     list.insert(list.begin() + 1, {{space_of, prepare}, "faulty", ""});
     if (fault_names() == "all") {
       list.resize(2);
-      list.front() = list.back();
-      list.front().name = "first";
+      list.front().prepare = prepare;
     }
     return list;
   }();

@@ -71,7 +71,7 @@ TEST_F(SparsePlanTest, EveryCandidateMultipliesAndTakesNewValues) {
 }
 
 TEST_F(SparsePlanTest, FewCallsDoNotPayForAConversion) {
-  const Table table = table_with({"merge", {{"depth", 4}, {"index_bits", 16}}});
+  const Table table = table_with({"merge", {{"depth", 4}, {"index_bits", 16}, {"prefetch", 0}}});
   EXPECT_EQ(plan_for(x, y, table, {.calls = 900}).candidate(), csr);
   EXPECT_EQ(plan_for(x, y, table, {.calls = 1100}).candidate().variant, "merge");
 }

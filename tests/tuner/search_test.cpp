@@ -48,6 +48,14 @@ TEST(Search, ATieKeepsTheBaseline) {
             "vendor");
 }
 
+TEST(Search, AShortKernelNeedsAWiderLead) {
+  EXPECT_EQ(search_among({{"vendor", 25.6, 25.6}, {"own", 23, 23}}).winner->candidate.variant,
+            "vendor");
+  EXPECT_EQ(search_among({{"vendor", 256, 256}, {"own", 245, 245}}).winner->candidate.variant,
+            "own");
+  EXPECT_EQ(search_among({{"vendor", 10, 10}, {"own", 8, 8}}).winner->candidate.variant, "own");
+}
+
 TEST(Search, ACandidateThatFailsAnyCheckCannotWin) {
   const Outcome outcome =
       search_among({{"vendor", 100, 100}, {"wrong", -1, 1}, {"flaky", 2, -1}, {"good", 50, 50}});

@@ -72,7 +72,8 @@ struct MergeKernel {
   RowProduct<T, 1, 1> product;
   const Stretch* stretches;
   const std::uint16_t* narrow_columns;
-  T* carries;  ///< Each stretch's part of the row that it leaves open.
+  T* carries;        ///< Each stretch's part of the row that it leaves open.
+  int count, ahead;  ///< A team prefetches for the one that many stretches later, if any.
 
   /// A row longer than this for each of its lanes is put off, and then gets the most lanes.
   static constexpr int long_run = 32;
@@ -98,6 +99,24 @@ struct MergeKernel {
     for (int j = 0; j < Depth; ++j) factors[j] = product.x[base + terms[j].column];
     KERF_UNROLL
     for (int j = 0; j < Depth; ++j) products[thread + j * threads] = terms[j].value * factors[j];
+  }
+
+  /// A team reads memory only in its first phase, so it needs that phase's waits to be short.
+  KERF_INLINE void look_ahead(int stretch, int thread) const {
+    if (ahead == 0 || stretch >= count - 2 * ahead) return;
+    const Stretch later = stretches[stretch + ahead];
+    const auto fetch = [&](const auto* array, Index first, Index end) {
+      constexpr int per_line = 128 / sizeof(*array);
+      const Index at = first + thread * per_line;
+      if (at < end) prefetch(array + at);
+    };
+    const Stretch after = stretches[stretch + ahead + 1];
+    fetch(static_cast<const T*>(product.a.values), later.entry, after.entry);
+    if (later.base >= 0) fetch(narrow_columns, later.entry, after.entry);
+    if (later.base < 0) fetch(product.a.columns, later.entry, after.entry);
+    const Index words = product.a.offsets.is_wide ? 2 : 1;
+    fetch(static_cast<const int*>(product.a.offsets.data), later.row * words, after.row * words);
+    if (thread == 0) prefetch(stretches + stretch + 2 * ahead);
   }
 
   KERF_INLINE void operator()(const Team& team) const {
@@ -127,6 +146,7 @@ struct MergeKernel {
       }
       if (thread == 0) starts[open_row + 1] = static_cast<short>(entries);
       if (thread < slots) put_off[thread] = -1;
+      look_ahead(team.index(), thread);
     });
     team.barrier();
 
@@ -197,6 +217,8 @@ Plan plan(const Problem& problem, const Config& config, const Queue& queue) {
   const Buffer narrow(queue, config.at("index_bits") == 16 ? 2 * problem.a.nnz : 0);
   const Path path{
       problem.a, step, slack, count, stretches.data<Stretch>(), narrow.data<std::uint16_t>()};
+  const auto ahead =
+      static_cast<int>(config.at("prefetch") * queue.device().model.compute_units * 32 / Depth);
   const bool has_cuts = lay_path(path, queue) > 0;
   if (narrow.bytes() > 0) launch_groups("kerf::narrow", queue, count, NarrowColumns{path});
 
@@ -206,8 +228,8 @@ Plan plan(const Problem& problem, const Config& config, const Queue& queue) {
                   : Depth * sizeof(T) <= 64 ? 1280
                                             : 1024)>(
         "kerf::merge", queue, {count, threads, Kernel::scratch_bytes},
-        Kernel{product, stretches.data<Stretch>(), narrow.data<std::uint16_t>(),
-               carries.data<T>()});
+        Kernel{product, stretches.data<Stretch>(), narrow.data<std::uint16_t>(), carries.data<T>(),
+               static_cast<int>(count), ahead});
     if (!has_cuts) return;
     Kokkos::parallel_for(
         "kerf::carry", range(queue, count),
@@ -219,9 +241,12 @@ template <class T>
 Variant variant_for() {
   static const Compiled<Plan(const Problem&, const Config&, const Queue&)> kernels{
       {{{"depth", 4}}, &plan<T, 4>}, {{{"depth", 8}}, &plan<T, 8>}};
-  return {[](const Problem& problem, const Queue&) {
+  return {[](const Problem& problem, const Queue& queue) {
             Space space;
-            space.axis(kernels.axis()).axis("index_bits", {16, 32});
+            space.axis(kernels.axis()).axis("index_bits", {16, 32}).axis("prefetch", {0, 1, 3});
+            space.prefer([is_gpu = queue.device().is_gpu](const Config& c) {
+              return is_gpu || c.at("prefetch") == 0;
+            });
             return space.require("a single contiguous column", problem.is_vector());
           },
           [](const Problem& problem, const Config& config, const Queue& queue) {

@@ -9,13 +9,22 @@
 namespace kerf::sparse {
 namespace {
 
-template <class T, class Product>
+/// What a team asks the cache for before any team needs it.
+enum Prefetch {
+  nothing,
+  later_rows,     ///< The row data of a team that starts later, and its part of X.
+  later_entries,  ///< Also that team's first entries.
+  own_entries,    ///< Its own rows' entries, some steps on. This one is compiled in.
+};
+
+template <class T, class Product, bool PrefetchesOwn>
 struct SlicedKernel {
   Product product;
   LongRows long_rows;
   Slices format;
   const T* values;
   unsigned passes, ahead;
+  bool prefetches_entries;
 
   template <class Index>
   KERF_INLINE auto dot(const Slice& slice, int list, std::uint32_t base, const T* own, int length,
@@ -23,6 +32,11 @@ struct SlicedKernel {
     const Index* indices = format.indices_of<const Index>(slice) + list;
     const unsigned lists = slice.lists;
     return product.dot(block, length, [&](int j) {
+      constexpr int lead = 12;
+      if (PrefetchesOwn && j + lead < length) {
+        prefetch(own + (j + lead) * slice_rows);
+        prefetch(indices + (j + lead) * lists);
+      }
       return Term<T>{load_once(own + j * slice_rows), base + indices[j * lists]};
     });
   }
@@ -30,8 +44,20 @@ struct SlicedKernel {
   /// Short rows leave a thread too little to load at once, so its waits must be short instead.
   KERF_INLINE void look_ahead(unsigned position) const {
     const unsigned later = position + ahead;
-    if (position % 16 != 0 || later >= format.positions) return;
-    prefetch(format.slices + later / slice_rows);
+    if (later >= format.positions - slice_rows) return;
+    if (prefetches_entries) {
+      const Slice* slice = format.slices + later / slice_rows;
+      const unsigned at = position % slice_rows * 128;
+      if (at < (slice[1].first_strip - slice->first_strip) * (slice_rows * sizeof(T))) {
+        prefetch(reinterpret_cast<const char*>(values + Slices::first_value(*slice, 0)) + at);
+      }
+      if (at < (slice[1].first_index - slice->first_index) * 16)
+        prefetch(format.indices_of<char>(*slice) + at);
+    }
+    if (position % 16 != 0) return;
+    // Further on than the entries, since finding those reads the slices.
+    prefetch(format.slices +
+             at_most(format.positions - 1, std::int64_t{later} + ahead) / slice_rows);
     prefetch(format.lanes + later);
     if (format.lists != nullptr) prefetch(format.lists + later);
     if (later < product.a.cols) prefetch(product.x + later);
@@ -71,7 +97,7 @@ struct SlicedKernel {
   }
 };
 
-template <class T, int Width, int Depth, int Resident>
+template <class T, int Width, int Depth, int Resident, bool PrefetchesOwn>
 Plan plan(const Problem& problem, const Config& config, Sharing sharing, const Queue& queue) {
   using Product = RowProduct<T, Width, built_for_gpu ? Depth : 1>;
   const auto threads = static_cast<int>(config.at("threads"));
@@ -86,15 +112,28 @@ Plan plan(const Problem& problem, const Config& config, Sharing sharing, const Q
   const auto passes = static_cast<unsigned>(
       config.at("teams_per_unit") == 0 ? 1 : ceil_div(chunks, units * config.at("teams_per_unit")));
   const std::int64_t teams = ceil_div(chunks, passes) * blocks;
-  const auto ahead = static_cast<unsigned>(config.at("prefetch") * units * 2048);
+  const auto prefetch = static_cast<Prefetch>(config.at("prefetch"));
+  const auto ahead = static_cast<unsigned>(prefetch == later_rows      ? units * 2048
+                                           : prefetch == later_entries ? units * 1024
+                                                                       : 0);
   const auto run = [=](const Operands& operands) {
     const LongRows long_rows = LongRows::of(rows, blocks, threads);
     launch_teams<Resident>(
         "kerf::sliced", queue, {long_rows.teams + teams, threads, 0},
-        SlicedKernel<T, Product>{Product::of(problem, operands), long_rows, matrix.slices(),
-                                 static_cast<const T*>(matrix.values()), passes, ahead});
+        SlicedKernel<T, Product, PrefetchesOwn>{
+            Product::of(problem, operands), long_rows, matrix.slices(),
+            static_cast<const T*>(matrix.values()), passes, ahead, prefetch == later_entries});
   };
   return {run, [matrix](const void* values) { matrix.take_values(values); }};
+}
+
+template <class T, int Width, int Depth, int Resident>
+Plan plan_either(const Problem& problem, const Config& config, Sharing sharing,
+                 const Queue& queue) {
+  constexpr bool can_prefetch = built_for_gpu && Width == 1 && Resident < 2048;
+  const bool is_wanted = config.at("prefetch") == own_entries;
+  return (is_wanted ? plan<T, Width, Depth, Resident, can_prefetch>
+                    : plan<T, Width, Depth, Resident, false>)(problem, config, sharing, queue);
 }
 
 using Kernels = Compiled<Plan(const Problem&, const Config&, Sharing, const Queue&)>;
@@ -102,7 +141,7 @@ using Kernels = Compiled<Plan(const Problem&, const Config&, Sharing, const Queu
 template <class T, int Width, int Depth, int Resident>
 Kernels::Instance block() {
   return {{{"width", Width}, {"depth", Depth}, {"resident", Resident}},
-          &plan<T, Width, Depth, Resident>};
+          &plan_either<T, Width, Depth, Resident>};
 }
 
 template <class T>
@@ -120,11 +159,11 @@ Space space_of(const Problem& problem, const Device& device, Sharing sharing,
   Space space;
   space.axis(kernels.axis()).axis("window", {slice_rows, largest_window});
   space.axis("longest", {16, 48, Lane::absent - 1});
-  space.axis({{{"threads", 128}, {"teams_per_unit", 0}},
-              {{"threads", 256}, {"teams_per_unit", 0}},
+  space.axis({{{"threads", 64}, {"teams_per_unit", 0}},
+              {{"threads", 128}, {"teams_per_unit", 0}},
               {{"threads", 1024}, {"teams_per_unit", 1}},
               {{"threads", 1024}, {"teams_per_unit", 2}}});
-  space.axis("prefetch", {0, 1});
+  space.axis("prefetch", {nothing, later_rows, later_entries, own_entries});
   require_row_products(space, problem);
   space.require("teams that the kernel was compiled for", [](const Config& c) {
     return c.at("threads") <= 512 || c.at("resident") == 1024 ||
@@ -134,8 +173,11 @@ Space space_of(const Problem& problem, const Device& device, Sharing sharing,
                 [=](const Config& c) { return c.at("prefetch") == 0 || problem.is_vector(); });
   const bool is_large = device.is_gpu && problem.a.rows > 2048 * device.model.compute_units;
   space.prefer([=](const Config& c) {
-    return c.at("prefetch") == 0 ||
-           (is_large && problem.mean_row() <= 32 && c.at("teams_per_unit") == 0);
+    if (c.at("prefetch") == nothing) return true;
+    if (!device.is_gpu) return false;
+    if (c.at("prefetch") == own_entries)
+      return c.at("resident") < 2048 && problem.survey.longest_row > 16;
+    return is_large && problem.mean_row() <= 32 && c.at("teams_per_unit") == 0;
   });
   // Where neighbouring entries already share cache lines, staying gains nothing.
   space.prefer([=](const Config& c) {
@@ -160,7 +202,7 @@ Space space_of(const Problem& problem, const Device& device, Sharing sharing,
   });
   // A CPU has no idle lanes for sorting to spare.
   space.prefer([=](const Config& config) {
-    return device.is_gpu || (config.at("window") == slice_rows && config.at("threads") == 256 &&
+    return device.is_gpu || (config.at("window") == slice_rows && config.at("threads") == 128 &&
                              config.at("resident") == 1024);
   });
   return space;

@@ -110,6 +110,10 @@ Space grid_space(const Problem& problem) {
 Space distributed_space(const Problem& problem, const Device& device, bool is_brief) {
   Space space = grid_space(problem);
   add_tile_axes(space, problem.type, device, is_brief);
+  // A trial among ranks is dear, and tiles far from square seldom win.
+  space.prefer([](const Config& config) {
+    return config.at("tile_width") <= 64 && config.at("tile_cells") <= 4096;
+  });
   return space;
 }
 

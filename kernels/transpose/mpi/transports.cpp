@@ -85,8 +85,7 @@ Variant p2p_variant(Scalar /*type*/) {
             return space_of<true>(problem, queue)
                 .axis("depth", {1, 4, 16})
                 .prefer([=](const Config& config) {
-                  return config.at("walk_target") == 1 &&
-                         (config.at("depth") == 1 || bytes >= config.at("depth") << 18);
+                  return config.at("depth") == 1 || bytes >= config.at("depth") << 18;
                 });
           },
           plan_pairs};

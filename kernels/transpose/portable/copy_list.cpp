@@ -124,8 +124,8 @@ Launch launcher(const std::vector<Tiling>& boxes, std::int64_t teams, const Queu
   constexpr int held_bytes = Cells / widest_tile * sizeof(T);
   return [=, only = boxes.front(), count = static_cast<int>(boxes.size())](
              const void* from, void* to, void* const* targets) {
-    launch_teams<(held_bytes <= 32   ? 2048
-                  : held_bytes <= 64 ? 1536
+    launch_teams<(held_bytes <= 32   ? 1536
+                  : held_bytes <= 64 ? 1280
                                      : 1024)>(
         "kerf::copy", queue, {teams, team_size, scratch_bytes},
         Kernel{only, table.data<Tiling>(), count, static_cast<const T*>(from), static_cast<T*>(to),
@@ -152,7 +152,7 @@ const Kernels& kernels_for(Scalar type) {
 void add_tile_axes(Space& space, Scalar type, const Device& device, bool is_brief) {
   space.axis(kernels_for(type).axis())
       .axis("tile_width", {16, 32, 64, 128, 256})
-      .axis("walk_target", {0, 1});
+      .axis("route", {0, 1, 2, 3});
   space.require("more team scratch than the device has", [=](const Config& config) {
     return (config.at("tile_cells") + widest_tile) * size_of(type) <= device.scratch_bytes;
   });
@@ -160,12 +160,13 @@ void add_tile_axes(Space& space, Scalar type, const Device& device, bool is_brie
   space.prefer([=](const Config& config) {
     const std::int64_t width = config.at("tile_width");
     const std::int64_t height = config.at("tile_cells") / width;
-    if (is_brief) return config.at("tile_cells") == 2048 && width == 32;
-    return std::min(width, height) * size_of(type) >= 128 || width == 32;
+    if (is_brief) return config.at("tile_cells") == 2048 && width == 32 && config.at("route") == 1;
+    return std::min(width, height) * size_of(type) >= 128 ||
+           (width == 32 && config.at("tile_cells") == 512);
   });
 }
 
-Config plain_tile() { return {{"tile_cells", 1024}, {"tile_width", 32}, {"walk_target", 1}}; }
+Config plain_tile() { return {{"tile_cells", 1024}, {"tile_width", 32}, {"route", 1}}; }
 
 CopyList::CopyList(const std::vector<BoxCopy>& boxes, Scalar type, const Config& tile,
                    const Queue& queue) {
@@ -175,7 +176,7 @@ CopyList::CopyList(const std::vector<BoxCopy>& boxes, Scalar type, const Config&
     if (box.elements() == 0) continue;
     tilings.push_back(tiling_of(box, static_cast<int>(tile.at("tile_cells")),
                                 static_cast<int>(tile.at("tile_width")),
-                                tile.at("walk_target") != 0));
+                                static_cast<Route>(tile.at("route"))));
     tilings.back().first_team = static_cast<int>(teams);
     teams += tilings.back().teams();
     if (teams > INT_MAX) throw Unsupported("the copy needs 2^31 teams or more");

@@ -40,7 +40,7 @@ int shift_to_cover(std::int64_t size) {
 
 }  // namespace
 
-Tiling tiling_of(const BoxCopy& box, int cells, int width, bool follows_target) {
+Tiling tiling_of(const BoxCopy& box, int cells, int width, Route route) {
   std::array<Axis, 3> axes = axes_of(box);
   if (axes[2].to < std::min(axes[0].to, axes[1].to)) std::swap(axes[1], axes[2]);
   const bool turns = axes[1].to < axes[0].to;
@@ -71,9 +71,13 @@ Tiling tiling_of(const BoxCopy& box, int cells, int width, bool follows_target) 
          static_cast<unsigned>(at_most(std::int64_t{UINT32_MAX}, ceil_div(axis.size, step))),
          static_cast<short>(i == 0 ? step : 0), static_cast<short>(i == 1 ? step : 0)}};
   }
-  std::sort(walks.begin(), walks.end(), [&](const auto& left, const auto& right) {
-    return follows_target ? left.first.to < right.first.to : left.first.from < right.first.from;
-  });
+  if (route == Route::b_then_a) std::swap(walks[0], walks[1]);
+  if (route == Route::by_source || route == Route::by_target) {
+    const auto stride = route == Route::by_source ? &Axis::from : &Axis::to;
+    std::sort(walks.begin(), walks.end(), [&](const auto& left, const auto& right) {
+      return left.first.*stride < right.first.*stride;
+    });
+  }
   return {box.from.offset,
           box.to.offset,
           axes[0].size,

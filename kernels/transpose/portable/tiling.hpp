@@ -28,8 +28,11 @@ struct alignas(16) Tiling {
   }
 };
 
-/// Tiles of `cells`, `width` of them along a if the box allows. Teams walk them in the order of
-/// the target's memory, or else of the source's.
-Tiling tiling_of(const BoxCopy& box, int cells, int width, bool follows_target);
+/// The order in which teams take the tiles. Unaligned tiles share cache lines with their
+/// neighbours along both a and b, which only the last two always take soon after.
+enum class Route { by_source, by_target, a_then_b, b_then_a };
+
+/// Tiles of `cells`, `width` of them along a if the box allows.
+Tiling tiling_of(const BoxCopy& box, int cells, int width, Route route);
 
 }  // namespace kerf::transpose
