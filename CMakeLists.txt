@@ -12,7 +12,7 @@ if(preset_backend STREQUAL "HIP" AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{
   endif()
 endif()
 
-project(kerf VERSION 0.1.0 LANGUAGES CXX)
+project(kerf VERSION 0.1.0 LANGUAGES C CXX)
 
 option(KERF_BUILD_TESTS "Build the tests, the examples and the overhead benchmark" OFF)
 option(KERF_WERROR "Treat warnings as errors" OFF)
@@ -36,11 +36,16 @@ include(Variants)
 
 add_subdirectory(tuner)
 add_subdirectory(kernels)
+add_subdirectory(interfaces)
 add_subdirectory(bench)
 if(KERF_BUILD_TESTS)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(Install)
 endif()
 
 kerf_print_summary()

@@ -78,6 +78,8 @@ class Benchmarks {
       state.counters["baseline_us"] = baseline_us = median(trials[i].samples_us);
       state.counters["speedup"] = paired_speedup(samples, trials[i].samples_us);
     }
+    state.counters["samples"] = static_cast<double>(samples.size());
+    state.counters["deviation_us"] = Norm(samples).deviation;
     state.counters["floor_us"] = floor_us;
     state.SetLabel(chosen->second + " " + to_text(chosen->first));
   }
@@ -99,16 +101,14 @@ int bench(const Arguments& arguments) {
   std::vector<std::string> words{"kerf bench"};
   if (arguments.json) words.emplace_back("--benchmark_format=json");
   words.insert(words.end(), arguments.benchmark_flags.begin(), arguments.benchmark_flags.end());
-  std::vector<char*> pointers;
-  pointers.reserve(words.size());
-  for (std::string& word : words) pointers.push_back(word.data());
-  auto count = static_cast<int>(pointers.size());
+  std::vector<char*> pointers = argument_vector(words);
+  auto count = static_cast<int>(words.size());
   // For a bad value the library would print its help and exit with 0.
   benchmark::Initialize(&count, pointers.data(),
                         [] { throw InputError("a --benchmark_ flag has a bad value"); });
   if (count > 1) throw InputError(fmt::format("unknown flag {}", pointers[1]));
 
-  const Table table = arguments.table.empty() ? Table() : Table::load(arguments.table);
+  const Table table = arguments.table.empty() ? standard_table() : Table::load(arguments.table);
   Workload workload = without_repeats(read_workload(arguments.workload));
   int ranks = 0;
   for (const Item& item : workload) ranks = std::max(ranks, item.task->ranks());
@@ -135,6 +135,9 @@ int bench(const Arguments& arguments) {
   Benchmarks benchmarks(arguments, table);
   for (const Item& item : workload) benchmarks.add(item);
   benchmark::AddCustomContext("device", queue.device().model.name);
+  benchmark::AddCustomContext("uuid", queue.device().uuid);
+  benchmark::AddCustomContext(
+      "effort", table.entries().empty() ? "untuned" : noted(table.entries().front(), "effort"));
   benchmark::AddCustomContext("cache", to_text(arguments.cache));
   benchmark::AddCustomContext("compiler", kernel_compiler());
   benchmark::AddCustomContext("kokkos", kokkos_version());

@@ -7,7 +7,7 @@
 
 #include "bench/commands.hpp"
 #include "bench/text.hpp"
-#include "bench/tune/entry.hpp"
+#include "kernels/measure/entry.hpp"
 #include "kernels/measure/roofline.hpp"
 #include "kernels/runtime/pinned.hpp"
 #include "kernels/runtime/session.hpp"
@@ -138,7 +138,7 @@ int check(const Arguments& arguments) {
     write_atomically(fs::path(arguments.table) / name, to_text(record, 2) + "\n");
   }
   if (arguments.json) {
-    fmt::print("{}\n", to_text(record, 2));
+    print_json(record);
   } else {
     for (const auto& field : record.items())
       fmt::print("{:<18}{}\n", field.key(), to_text(field.value()));

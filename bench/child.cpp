@@ -68,16 +68,20 @@ Ending run_child(const std::function<int()>& work, bool is_launcher) {
   return WIFEXITED(status) ? Ending{WEXITSTATUS(status)} : Ending{0, WTERMSIG(status)};
 }
 
+std::vector<char*> argument_vector(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::transform(words.begin(), words.end(), pointers.begin(),
+                 [](auto& word) { return word.data(); });
+  return pointers;
+}
+
 Ending run_on_ranks(const Arguments& arguments, int ranks, const std::vector<std::string>& more) {
   const auto launch = [&]() -> int {
     std::vector<std::string> words = launcher_for(arguments, ranks);
     words.push_back(std::filesystem::read_symlink("/proc/self/exe"));
     words.insert(words.end(), arguments.words.begin(), arguments.words.end());
     words.insert(words.end(), more.begin(), more.end());
-    std::vector<char*> pointers;
-    pointers.reserve(words.size() + 1);
-    for (std::string& word : words) pointers.push_back(word.data());
-    pointers.push_back(nullptr);
+    const std::vector<char*> pointers = argument_vector(words);
     execvp(pointers.front(), pointers.data());
     throw InputError(fmt::format("cannot run {}: {}; name a launcher with --launcher",
                                  words.front(), std::strerror(errno)));

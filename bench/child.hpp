@@ -22,6 +22,9 @@ bool is_stop_requested();
 /// requested, the child is told to stop, and killed if it does not.
 Ending run_child(const std::function<int()>& work, bool is_launcher);
 
+/// As exec takes them. They point into the words.
+std::vector<char*> argument_vector(std::vector<std::string>& words);
+
 /// Runs this program's own command line, and `more`, on that many ranks.
 Ending run_on_ranks(const Arguments& arguments, int ranks, const std::vector<std::string>& more);
 

@@ -3,14 +3,16 @@
 #include <CLI/CLI.hpp>
 
 #include "bench/commands.hpp"
+#include "bench/program/recipe.hpp"
 #include "bench/text.hpp"
 #include "kerf/config.hpp"
+#include "kernels/own/tunable.hpp"
 #include "tuner/error.hpp"
 
 namespace kerf::bench {
 namespace {
 
-using Command = int (*)(const Arguments&);
+using Action = int (*)(const Arguments&);
 
 class CommandLine {
  public:
@@ -18,7 +20,8 @@ class CommandLine {
     app_.set_version_flag("--version", "kerf " KERF_VERSION " for " KERF_ARCHITECTURE);
     app_.require_subcommand(1);
     app_.footer(
-        "A WORKLOAD is a CSV list, a Matrix Market file, a table, or an inline problem such as\n"
+        "A WORKLOAD is a CSV list, a Matrix Market file, a vendor library's log, a table, a JSON\n"
+        "file that names a program to tune, or an inline problem such as\n"
         "  gemm:m=512,n=512,k=512,type=f64,trans_a=T,trans_b=N,batch=1\n"
         "Exit status: 0 done, 1 a finding, 2 bad input, 75 stopped early (run it again).");
 
@@ -39,6 +42,10 @@ class CommandLine {
         ->type_name("I/N");
     add_launcher(tuning);
     tuning.add_flag("--retune", arguments_.retune, "Measure again what the table already holds");
+    add_effort(tuning);
+    tuning.add_option("--samples", arguments_.samples, "Of each candidate; 1 to 3 if unset")
+        ->check(CLI::Range(1, 1000));
+    tuning.add_flag("--energy", arguments_.measures_energy, "Measure each winner's energy too");
 
     add_command("status", "Show the progress and the failures of tuning", status)
         .add_option("TABLE", arguments_.files, "Those being tuned in this folder, if none");
@@ -60,6 +67,7 @@ class CommandLine {
     CLI::App& looking = add_command("lookup", "Show what a plan would run on this device", lookup);
     looking.add_option("TABLE", arguments_.table, "The table")->required();
     add_workload(looking);
+    looking.add_option("--device", arguments_.device, "Show what is stored for that model instead");
 
     CLI::App& timing = add_command("bench", "Time plans beside the vendor's plain call", bench);
     add_workload(timing);
@@ -69,6 +77,7 @@ class CommandLine {
     timing.add_option("--variant", arguments_.variant, "Time its best config, not the winner")
         ->needs(table);
     timing.footer("Google Benchmark's flags, --benchmark_NAME=VALUE, are passed on to it.");
+    add_file_commands();
   }
 
   int run(int count, char** words) {
@@ -91,19 +100,78 @@ class CommandLine {
   }
 
  private:
-  CLI::App& add_command(const std::string& name, const std::string& purpose, Command command) {
+  /// Those that need no device.
+  void add_file_commands() {
+    CLI::App& comparing =
+        add_command("compare", "Judge B against A; exit 1 on a regression", compare);
+    comparing.add_option("FILES", arguments_.files, "A and B: tables, or JSON of kerf bench")
+        ->required()
+        ->expected(2);
+    comparing
+        .add_option("--threshold", arguments_.threshold_percent,
+                    "The least change that counts; 3% if unset")
+        ->transform([](const std::string& text) { return text.substr(0, text.find('%')); })
+        ->check(CLI::Range(0.0, 1000.0).description(""))
+        ->type_name("PERCENT");
+    comparing.add_option("--format", arguments_.format, "Of the output")
+        ->check(CLI::IsMember({"text", "markdown", "csv", "json"}));
+
+    CLI::App& reporting = add_command("report", "Write a page that compares devices", report);
+    reporting.add_option("TABLE", arguments_.files, "The tables")->required();
+    reporting.add_option("-o,--output", arguments_.table, "The page")->type_name("PAGE.html");
+
+    CLI::App& importing = add_command("import", "Make a table of others' results", import_results);
+    importing
+        .add_option("FILE", arguments_.files, "TunableOp CSV or Ginkgo JSON, or folders of that")
+        ->required();
+    importing.add_option("-o,--output", arguments_.table, "The table to create or add to")
+        ->required();
+    importing.add_option("--device", arguments_.device, "The device's name");
+    importing.add_option("--source", arguments_.source,
+                         "Who measured it; the file's name if unset");
+    importing.add_option("--date", arguments_.date, "When it was measured");
+
+    CLI::App& replaying = add_command("replay", "Search a Kernel Tuner cache, and count", replay);
+    replaying.add_option("SPACE", arguments_.files, "The cache")->required()->expected(1);
+    replaying
+        .add_option("--seeds", arguments_.seeds, "Searches to take the median of; 15 if unset")
+        ->check(CLI::Range(1, 10000));
+    add_effort(replaying);
+
+    CLI::App& exporting =
+        add_command("export", "Print a table's trials as T4 results", export_trials);
+    exporting.add_option("TABLE", arguments_.table, "The table")->required();
+    add_workload(exporting)->required(false);
+  }
+
+  void add_effort(CLI::App& command) {
+    static const std::map<std::string, Strategy> strategies{{"model", Strategy::model},
+                                                            {"random", Strategy::random},
+                                                            {"exhaustive", Strategy::exhaustive}};
+    Effort& effort = arguments_.effort;
+    const auto set = [&](const std::string& name) { effort.strategy = strategies.at(name); };
+    command.add_option_function<std::string>("--strategy", set, "For large spaces; model if unset")
+        ->check(CLI::IsMember(strategies));
+    command
+        .add_option("--evaluations", effort.evaluations,
+                    "For each space, rather than until it stalls")
+        ->check(CLI::Range(1, 100000000).description(""));
+    command.add_option("--seed", effort.seed, "Of the search");
+  }
+
+  CLI::App& add_command(const std::string& name, const std::string& purpose, Action command) {
     CLI::App& subcommand = *app_.add_subcommand(name, purpose);
     subcommand.add_flag("--json", arguments_.json, "Print JSON");
     subcommand.callback([this, command] { command_ = command; });
     return subcommand;
   }
 
-  void add_workload(CLI::App& command) {
-    command.add_option("WORKLOAD", arguments_.workload.sources, "Files and inline problems")
-        ->required();
+  CLI::Option* add_workload(CLI::App& command) {
     command.add_option("--set", arguments_.workload.defaults, "For keys that a problem leaves out")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
+    return command.add_option("WORKLOAD", arguments_.workload.sources, "Files and inline problems")
+        ->required();
   }
 
   template <class Seconds>
@@ -136,7 +204,7 @@ class CommandLine {
 
   CLI::App app_{"kerf finds the fastest correct kernel for a problem on this device.", "kerf"};
   Arguments arguments_;
-  Command command_ = nullptr;
+  Action command_ = nullptr;
 };
 
 int fail(const std::exception& error, Exit status) {
@@ -158,8 +226,10 @@ int reporting_errors(const std::function<int()>& work) {
   }
 }
 
-int run_command_line(int count, char** words) {
-  return reporting_errors([&] { return CommandLine().run(count, words); });
-}
-
 }  // namespace kerf::bench
+
+int kerf::run_program(int count, char** words, const std::vector<Tunable>& tunables) {
+  add_family(bench::program_family());
+  for (const Tunable& tunable : tunables) add_family(own::family_of(tunable));
+  return bench::reporting_errors([&] { return bench::CommandLine().run(count, words); });
+}

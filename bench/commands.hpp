@@ -8,6 +8,7 @@
 
 #include "bench/workload.hpp"
 #include "kernels/measure/timer.hpp"
+#include "tuner/exploration.hpp"
 
 namespace kerf::bench {
 
@@ -33,7 +34,15 @@ struct Arguments {
   std::vector<std::string> files;
   std::vector<std::string> excluded;
   bool retune = false;
+  Effort effort;
+  std::optional<std::size_t> samples;
+  bool measures_energy = false;
+  int seeds = 15;
   std::string variant;
+  double threshold_percent = 3;
+  std::string format = "text";
+  /// What an imported file does not say of itself.
+  std::string device, source, date;
   std::vector<std::string> benchmark_flags;
 };
 
@@ -45,9 +54,11 @@ int merge(const Arguments& arguments);
 int lookup(const Arguments& arguments);
 int bench(const Arguments& arguments);
 int check(const Arguments& arguments);
-
-/// The whole program.
-int run_command_line(int count, char** words);
+int replay(const Arguments& arguments);
+int export_trials(const Arguments& arguments);
+int import_results(const Arguments& arguments);
+int compare(const Arguments& arguments);
+int report(const Arguments& arguments);
 
 /// Turns an exception into a message and an exit status.
 int reporting_errors(const std::function<int()>& work);

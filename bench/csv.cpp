@@ -58,4 +58,15 @@ std::size_t for_each_row(std::string_view text, char separator,
   return collector.row.line < number ? collector.row.line : 0;
 }
 
+std::string csv_line(const std::vector<std::string>& cells) {
+  std::string line;
+  for (const std::string& cell : cells) {
+    const auto text = std::string(cell.find_first_of("=+-@") == 0 ? 1 : 0, '\'') + printable(cell);
+    std::string quoted(2 * text.size() + 2, '\0');
+    quoted.resize(csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
+    line.append(line.empty() ? "" : ",").append(quoted);
+  }
+  return line;
+}
+
 }  // namespace kerf::bench

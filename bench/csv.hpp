@@ -17,4 +17,7 @@ struct Row {
 std::size_t for_each_row(std::string_view text, char separator,
                          const std::function<bool(const Row&)>& take);
 
+/// Without its line end. A cell that a spreadsheet would take for a formula gets a leading quote.
+std::string csv_line(const std::vector<std::string>& cells);
+
 }  // namespace kerf::bench

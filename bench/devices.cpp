@@ -55,7 +55,7 @@ int devices(const Arguments& arguments) {
   if (arguments.json) {
     Json described = Json::array();
     for (const Device& device : all) described.push_back(describe(device));
-    fmt::print("{}\n", to_text(Json{{"devices", described}, {"build", build}}, 2));
+    print_json({{"devices", described}, {"build", build}});
     return done;
   }
   for (const Device& device : all) print(device);

@@ -1,3 +1,3 @@
-#include "bench/commands.hpp"
+#include "kerf/tunable.hpp"
 
-int main(int count, char** words) { return kerf::bench::run_command_line(count, words); }
+int main(int count, char** words) { return kerf::run_program(count, words, {}); }

@@ -1,4 +1,4 @@
-// The host's time for one GemmPlan::run, beside the bare launch that it stands for.
+// The host's time for one GemmPlan::run or kerf_dgemm, beside the bare launch that it stands for.
 
 #include <benchmark/benchmark.h>
 
@@ -6,6 +6,7 @@
 
 #include "kerf/config.hpp"
 #include "kerf/gemm.hpp"
+#include "kerf/kerf.h"
 #include "kernels/gemm/key.hpp"
 #include "kernels/runtime/session.hpp"
 
@@ -35,39 +36,56 @@ double microseconds_per_launch(const Launch& launch) {
   return time.count() / launches;
 }
 
-template <class Bare>
-void compare(benchmark::State& state, const kerf::Table& table, const Bare& bare) {
+using Launch = std::function<void(const Operands&)>;
+
+void compare(benchmark::State& state, const Launch& through_kerf, const Launch& bare) {
   const Operands x;
-  const kerf::GemmPlan plan(kerf::ExecutionSpace(), x.a, x.b, x.c, table);
   kerf::Samples planned;
   kerf::Samples direct;
   while (state.KeepRunning()) {
-    planned.push_back(microseconds_per_launch([&] { plan.run(1, x.a, x.b, 0, x.c); }));
+    planned.push_back(microseconds_per_launch([&] { through_kerf(x); }));
     direct.push_back(microseconds_per_launch([&] { bare(x); }));
   }
   Kokkos::fence();
   state.counters["plan_us"] = kerf::median(planned);
   state.counters["bare_us"] = kerf::median(direct);
   state.counters["extra_us"] = kerf::median(planned) - kerf::median(direct);
-  state.SetLabel(plan.candidate().variant);
 }
 
-void vendor_call(benchmark::State& state) {
+Launch plan_from(const kerf::Table& table) {
+  const Operands like;
+  return [plan = kerf::GemmPlan(kerf::ExecutionSpace(), like.a, like.b, like.c, table)](
+             const Operands& x) { plan.run(1, x.a, x.b, 0, x.c); };
+}
+
+const double one = 1;
+const double zero = 0;
+
+Launch vendors_own() {
 #if defined(KERF_CPU)
-  compare(state, {}, [](const Operands& x) {
+  return [](const Operands& x) {
     cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, side, side, side, 1, x.a.data(), side,
                 x.b.data(), side, 0, x.c.data(), side);
-  });
+  };
 #else
-  compare(state, {}, [handle = kerf::gpu::blas_handle(kerf::Queue(), false)](const Operands& x) {
-    const double one = 1;
-    const double zero = 0;
+  return [handle = kerf::gpu::blas_handle(kerf::Queue(), false)](const Operands& x) {
     constexpr auto none = KERF_BLAS_CONSTANT(OP_N);
     kerf::gpu::check(KERF_BLAS(Dgemm)(handle, none, none, side, side, side, &one, x.a.data(), side,
                                       x.b.data(), side, &zero, x.c.data(), side),
                      "the bare call");
-  });
+  };
 #endif
+}
+
+void vendor_call(benchmark::State& state) { compare(state, plan_from({}), vendors_own()); }
+
+void blas_style_call(benchmark::State& state) {
+  const auto call = [stream = kerf::Queue().stream()](const Operands& x) {
+    if (kerf_dgemm(stream, 'N', 'N', side, side, side, &one, x.a.data(), side, x.b.data(), side,
+                   &zero, x.c.data(), side) != KERF_OK)
+      throw std::runtime_error(kerf_last_error());
+  };
+  compare(state, call, vendors_own());
 }
 
 struct EmptyKernel {
@@ -79,17 +97,19 @@ void kokkos_kernel(benchmark::State& state) {
   const std::string size = std::to_string(side);
   const auto problem = kerf::gemm::parse({{"m", size}, {"n", size}, {"k", size}});
   kerf::Entry entry{kerf::gemm::key_of(problem), queue.device().model};
-  for (const auto& candidate : candidates(kerf::gemm::variants_for(problem.type), problem, queue)) {
+  for (const auto& candidate :
+       candidates_in(spaces(kerf::gemm::variants_for(problem.type), problem, queue))) {
     if (candidate.variant == "small") entry.winner = candidate;
   }
   kerf::Table table;
   table.put(entry);
-  compare(state, table, [warp = queue.device().warp_width](const Operands&) {
+  compare(state, plan_from(table), [warp = queue.device().warp_width](const Operands&) {
     Kokkos::parallel_for("empty", Kokkos::TeamPolicy<>(1, warp), EmptyKernel{});
   });
 }
 
 BENCHMARK(vendor_call)->Iterations(200);
+BENCHMARK(blas_style_call)->Iterations(200);
 BENCHMARK(kokkos_kernel)->Iterations(200);
 
 }  // namespace

@@ -35,10 +35,10 @@ Json status_of(const fs::path& path) {
           table.find(problem, assignment.device) != nullptr;
     }
   }
-  const Journal journal(Ledger::folder_of(path) / "unused");
+  const std::vector<RecordedTrial> trials = trials_of(path);
   Json status{{"table", path.string()},
               {"entries", table.entries().size()},
-              {"trials", journal.trials()},
+              {"trials", trials.size()},
               {"shards", Json::array()},
               {"failures", Json::array()}};
   for (const auto& [place, problems] : progress) {
@@ -49,10 +49,11 @@ Json status_of(const fs::path& path) {
                                 {"tuned", tuned},
                                 {"problems", problems.size()}});
   }
-  for (const Failure& failure : journal.failures()) {
+  for (const RecordedTrial& failure : trials) {
+    if (!failure.trial.has_failed()) continue;
     status["failures"].push_back(as_json(failure.candidate));
     status["failures"].back().update(
-        {{"problem", as_json(failure.problem)}, {"cause", failure.cause}});
+        {{"problem", as_json(failure.context->problem)}, {"cause", failure.trial.error}});
   }
   return status;
 }
@@ -79,7 +80,7 @@ int status(const Arguments& arguments) {
   Json tables = Json::array();
   for (const fs::path& path : tables_in(arguments)) tables.push_back(status_of(path));
   if (arguments.json) {
-    fmt::print("{}\n", to_text(Json{{"tables", tables}}, 2));
+    print_json({{"tables", tables}});
   } else {
     for (const Json& table : tables) print(table);
   }

@@ -4,11 +4,10 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/fields.hpp"
+
 // Text for people.
 namespace kerf::bench {
-
-/// Without surrounding white space, spreadsheets' no-break spaces included.
-std::string_view trimmed(std::string_view text);
 
 /// With control characters replaced, so that text from a file cannot drive a terminal.
 std::string printable(std::string_view text);

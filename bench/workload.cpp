@@ -4,41 +4,19 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <regex>
+#include <numeric>
 
+#include "bench/calls/log.hpp"
 #include "bench/shape_list.hpp"
 #include "bench/text.hpp"
 #include "kernels/crew.hpp"
 #include "tuner/error.hpp"
+#include "tuner/files.hpp"
 
 namespace kerf::bench {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Adds "key=value,key=value".
-void add_pairs(Fields& fields, std::string_view text, const std::string& origin) {
-  while (!text.empty()) {
-    const std::string_view pair = trimmed(text.substr(0, text.find(',')));
-    text.remove_prefix(std::min(text.find(','), text.size() - 1) + 1);
-    if (pair.empty()) continue;
-    const auto equals = pair.find('=');
-    if (equals == std::string_view::npos) {
-      throw InputError(fmt::format("{}: '{}' is not key=value", origin, pair));
-    }
-    const std::string key = lower_case(trimmed(pair.substr(0, equals)));
-    if (!fields.emplace(key, trimmed(pair.substr(equals + 1))).second) {
-      throw InputError(fmt::format("{}: '{}' is given twice", origin, key));
-    }
-  }
-}
-
-Record read_inline(const std::string& text) {
-  const auto colon = text.find(':');
-  Record record{{{"family", std::string(trimmed(text.substr(0, colon)))}}, "", text};
-  add_pairs(record.fields, std::string_view(text).substr(colon + 1), text);
-  return record;
-}
 
 std::vector<Record> read_table(const fs::path& path) {
   std::vector<Record> records;
@@ -50,22 +28,34 @@ std::vector<Record> read_table(const fs::path& path) {
       if (family.name != record.fields["family"]) continue;
       for (const std::string_view key : family.derived_keys) record.fields.erase(std::string(key));
     }
+    record.label = noted(entry, "set");
+    record.repeats = entry.problem.contains("calls")
+                         ? 1
+                         : std::max(1.0, std::atof(noted(entry, "calls").c_str()));
     records.push_back(std::move(record));
   }
   return records;
 }
 
-std::vector<Record> read_source(const std::string& source, const Fields& defaults) {
+std::vector<Record> read_source(const std::string& source, const Fields& defaults,
+                                Omissions& omissions) {
   std::error_code ignored;  // An inline problem may be too long for a file name.
   if (!fs::exists(source, ignored)) {
-    if (source.find(':') != std::string::npos) return {read_inline(source)};
+    if (source.find(':') != std::string::npos) return {{inline_fields(source, source), "", source}};
     throw InputError(source + ": no such file, and an inline problem starts as in gemm:m=...");
   }
   const std::string name = lower_case(fs::path(source).filename().string());
-  if (name.ends_with(".json")) return read_table(source);
-  if (std::regex_search(name, std::regex(R"(\.(mtx|mm)(\.gz|\.bz2)?$)"))) {
-    return {{{{"matrix", source}}, "", source}};
+  if (name.ends_with(".json")) {
+    const std::string text = read_file(source, 1024);
+    const bool is_table =
+        text.find("\"schema_version\"") != text.npos || text.find("\"run\"") == text.npos;
+    if (is_table) return read_table(source);
+    return {{{{"family", "command"}, {"file", source}}, "", source}};
   }
+  for (const char* ending : {".mtx", ".mtx.gz", ".mtx.bz2", ".mm", ".mm.gz", ".mm.bz2"}) {
+    if (name.ends_with(ending)) return {{{{"matrix", source}}, "", source}};
+  }
+  if (auto calls = read_call_log(source, omissions)) return std::move(*calls);
   return read_shape_list(source, defaults);
 }
 
@@ -101,7 +91,7 @@ Item item_of(Record record, const Fields& defaults) {
         record.fields.emplace(key, value);
       }
     }
-    const double calls = take_calls(record.fields, defaults, family);
+    const double calls = record.repeats * take_calls(record.fields, defaults, family);
     return {family.parse(record.fields), std::move(record.label), std::move(record.origin), calls};
   } catch (const InputError& error) {
     const std::string cause = error.what();
@@ -111,12 +101,22 @@ Item item_of(Record record, const Fields& defaults) {
 
 }  // namespace
 
-Workload read_workload(const WorkloadArguments& arguments) {
+std::size_t fewest_for_95pct(std::vector<double> weights) {
+  std::sort(weights.begin(), weights.end(), std::greater());
+  std::partial_sum(weights.begin(), weights.end(), weights.begin());
+  if (weights.empty()) return 0;
+  return 1 + std::lower_bound(weights.begin(), weights.end(), 0.95 * weights.back()) -
+         weights.begin();
+}
+
+Workload read_workload(const WorkloadArguments& arguments, Omissions* omissions) {
+  Omissions unasked;
   Fields defaults;
   for (const std::string& pairs : arguments.defaults) add_pairs(defaults, pairs, "--set");
   Workload workload;
   for (const std::string& source : arguments.sources) {
-    std::vector<Record> records = read_source(source, defaults);
+    std::vector<Record> records =
+        read_source(source, defaults, omissions != nullptr ? *omissions : unasked);
     if (records.empty()) throw InputError(source + ": holds no problems");
     for (Record& record : records) workload.push_back(item_of(std::move(record), defaults));
   }
@@ -144,9 +144,7 @@ void require_ranks(const Item& item) {
 }
 
 void require_memory(const Item& item, const Queue& queue) {
-  // The timer's eviction buffer, and a plan's workspace.
-  const double reserve = 3.0 * static_cast<double>(queue.device().cache_bytes) + (256 << 20);
-  const double needed = item.task->testbed_bytes() + reserve;
+  const double needed = bytes_to_tune(*item.task, queue.device());
   const auto available = static_cast<double>(queue.available_memory());
   if (needed <= available) return;
   throw InputError(fmt::format(

@@ -2,7 +2,7 @@
 
 set(MPI_CXX_SKIP_MPICXX ON)
 if(NOT DEFINED KERF_USE_MPI OR KERF_USE_MPI)
-  find_package(MPI QUIET COMPONENTS CXX)
+  find_package(MPI QUIET COMPONENTS CXX ${mpi_languages})
 endif()
 set(obstacle "")
 if(NOT MPI_CXX_FOUND)

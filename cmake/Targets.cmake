@@ -8,7 +8,8 @@ target_include_directories(kerf_headers INTERFACE
   "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include")
 target_compile_features(kerf_headers INTERFACE cxx_std_20)
 
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>"
+                    "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-Wall;-std=f2018>")
 if(KERF_WERROR)
   add_compile_options(-Werror)
 endif()

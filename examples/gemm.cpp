@@ -31,7 +31,7 @@ void multiply(const kerf::Table& table) {
 int main(int count, char** words) {
   const Kokkos::ScopeGuard kokkos(count, words);
   try {
-    multiply(count > 1 ? kerf::Table::load(words[1]) : kerf::Table());
+    multiply(count > 1 ? kerf::Table::load(words[1]) : kerf::standard_table());
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 2;

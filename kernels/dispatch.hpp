@@ -31,18 +31,22 @@ const typename Variants::value_type* find_variant(const Variants& all, const std
   return found == all.end() ? nullptr : &*found;
 }
 
-/// The candidates of the first `count` variants, in their order.
+/// The spaces of the first `count` variants, in their order.
 template <class Variants, class Problem>
-std::vector<Candidate> candidates_of(const Variants& variants, std::size_t count,
-                                     const Problem& problem, const Queue& queue) {
-  std::vector<Candidate> all;
+std::vector<NamedSpace> spaces_of(const Variants& variants, std::size_t count,
+                                  const Problem& problem, const Queue& queue) {
+  std::vector<NamedSpace> all;
   for (std::size_t i = 0; i < count; ++i) {
     if (problem.deterministic && !variants[i].is_repeatable) continue;
-    for (Config& config : variants[i].space(problem, queue).enumerate()) {
-      all.push_back({variants[i].name, std::move(config)});
-    }
+    all.push_back({variants[i].name, variants[i].space(problem, queue)});
   }
   return all;
+}
+
+template <class Variants, class Problem>
+std::vector<Candidate> baselines_of(const Variants& variants, const Problem& problem,
+                                    const Queue& queue) {
+  return candidates_in(spaces_of(variants, 1, problem, queue));
 }
 
 /// Throws Unsupported, saying why the candidate cannot run the problem.
@@ -85,8 +89,7 @@ Choice choose_by(const Attempt& attempt, const Variants& variants, const Problem
   };
   const Answer answer = lookup(table, query);
   if (answer.accepted == nullptr) attempt(baseline);
-  return {answer.match, answer.accepted != nullptr ? *answer.accepted : baseline,
-          answer.entry != nullptr ? std::optional(answer.entry->problem) : std::nullopt};
+  return choice_of(answer, baseline);
 }
 
 }  // namespace kerf

@@ -118,6 +118,40 @@ void FieldReader::refuse(const std::string& key, std::string_view cause) const {
   throw InputError(fmt::format("{}={} {}", key, fields_.at(key).substr(0, most_quoted), cause));
 }
 
+std::string_view trimmed(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view space : {" ", "\t", "\n", "\xC2\xA0"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+void add_pairs(Fields& fields, std::string_view text, const std::string& origin) {
+  while (!text.empty()) {
+    const std::string_view pair = trimmed(text.substr(0, text.find(',')));
+    text.remove_prefix(std::min(text.find(','), text.size() - 1) + 1);
+    if (pair.empty()) continue;
+    const auto equals = pair.find('=');
+    if (equals == std::string_view::npos) {
+      throw InputError(fmt::format("{}: '{}' is not key=value", origin, pair));
+    }
+    const std::string key = lower_case(trimmed(pair.substr(0, equals)));
+    if (!fields.emplace(key, trimmed(pair.substr(equals + 1))).second) {
+      throw InputError(fmt::format("{}: '{}' is given twice", origin, key));
+    }
+  }
+}
+
+Fields inline_fields(std::string_view text, const std::string& origin) {
+  const auto colon = text.find(':');
+  Fields fields{{"family", std::string(trimmed(text.substr(0, colon)))}};
+  add_pairs(fields, text.substr(colon + 1), origin);
+  return fields;
+}
+
 std::string inline_text(std::string_view family, std::span<const std::string_view> keys,
                         const ProblemKey& problem) {
   std::vector<std::string> pairs;

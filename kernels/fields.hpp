@@ -37,6 +37,15 @@ class FieldReader {
   const Fields& fields_;
 };
 
+/// Without surrounding white space, spreadsheets' no-break spaces included.
+std::string_view trimmed(std::string_view text);
+
+/// Adds "key=value,key=value". An InputError starts with `origin`.
+void add_pairs(Fields& fields, std::string_view text, const std::string& origin);
+
+/// Of "family:key=value,key=value", the family included.
+Fields inline_fields(std::string_view text, const std::string& origin);
+
 /// The problem as an inline workload, in the order of `keys`.
 std::string inline_text(std::string_view family, std::span<const std::string_view> keys,
                         const ProblemKey& problem);

@@ -11,6 +11,7 @@
 #include "kernels/choice.hpp"
 #include "kernels/fields.hpp"
 #include "kernels/measure/timer.hpp"
+#include "tuner/space.hpp"
 
 namespace kerf {
 
@@ -53,16 +54,23 @@ class Task {
   /// What `kerf inspect` shows besides the key and the cost.
   [[nodiscard]] virtual std::map<std::string, double> facts() const { return {}; }
   [[nodiscard]] virtual Cost cost() const = 0;
+  [[nodiscard]] virtual bool has_known_cost() const { return true; }
   [[nodiscard]] virtual double testbed_bytes() const = 0;
 
   [[nodiscard]] virtual std::map<std::string, Freshness> variants() const = 0;
   /// What the user had without kerf: the fastest of these is the baseline.
   [[nodiscard]] virtual std::vector<Candidate> baselines(const Queue& queue) const = 0;
-  /// The baselines first.
-  [[nodiscard]] virtual std::vector<Candidate> candidates(const Queue& queue) const = 0;
+  /// The baselines' first.
+  [[nodiscard]] virtual std::vector<NamedSpace> spaces(const Queue& queue) const = 0;
+  /// Changes with spaces that the variants' freshness does not cover.
+  [[nodiscard]] virtual std::string space_version() const { return ""; }
+  /// How unlike a stored problem is; nothing if its winner says little about this one.
+  [[nodiscard]] virtual std::optional<double> distance(const ProblemKey& stored) const = 0;
   /// What a plan would run, given the table. With an empty table, that is the first baseline.
   [[nodiscard]] virtual Choice choose(const Table& table, const Queue& queue) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Testbed> testbed(const Queue& queue) const = 0;
+  /// Whether its testbed ends a run that takes too long.
+  [[nodiscard]] virtual bool limits_its_trials() const { return false; }
 
   /// A problem whose baseline shows the device's peak rate for this one's arithmetic, if that
   /// rate can be the limit.
@@ -71,11 +79,16 @@ class Task {
   }
 };
 
+/// With the timer's eviction buffer, and a plan's workspace.
+inline double bytes_to_tune(const Task& task, const Device& device) {
+  return task.testbed_bytes() + 3.0 * static_cast<double>(device.cache_bytes) + (256 << 20);
+}
+
 struct Family {
   std::string_view name;
   std::span<const std::string_view> keys;
   /// Throws InputError.
-  std::unique_ptr<Task> (*parse)(const Fields& fields);
+  std::function<std::unique_ptr<Task>(const Fields&)> parse;
   /// What its stored problems hold besides `keys`, having found it out.
   std::span<const std::string_view> derived_keys = {};
 };

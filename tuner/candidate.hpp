@@ -4,10 +4,20 @@
 #include <map>
 #include <string>
 
+#include "tuner/identity.hpp"
+
 namespace kerf {
 
 /// A variant's parameters, by name.
 using Config = std::map<std::string, std::int64_t>;
+
+/// A parameter whose value is not a whole number. It is held as the name "parameter=text", and
+/// written as the text.
+Config::value_type textual(const std::string& parameter, const std::string& text);
+
+/// The parameters, with their values as numbers or texts.
+std::map<std::string, Value> values_of(const Config& config);
+Config config_of(const std::map<std::string, Value>& values);
 
 /// One point of the search: a way to solve a problem.
 struct Candidate {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ enum class Status {
   unsupported,  ///< It declined the problem.
   wrong,        ///< It ran and failed the check.
   crashed,      ///< The process ended while it ran, twice.
+  unbuilt,      ///< An outside program did not build.
+  failed,       ///< An outside program ended badly.
+  timed_out,    ///< An outside program ran past its limit.
 };
 
 struct Trial {
@@ -21,6 +25,16 @@ struct Trial {
   std::string error;
   double setup_us = 0;
   std::int64_t extra_bytes = 0;  ///< The device memory that its plan holds.
+
+  [[nodiscard]] bool has_failed() const {
+    return status != Status::ok && status != Status::unsupported;
+  }
+};
+
+/// Ends one trial, and nothing else.
+struct TrialFailure : std::runtime_error {
+  TrialFailure(Status how, const std::string& cause) : std::runtime_error(cause), status(how) {}
+  Status status;
 };
 
 /// Turns candidates into trials. This is all that the search knows of a problem.

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <array>
 #include <cerrno>
@@ -28,8 +29,8 @@ namespace fs = std::filesystem;
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t limit_mib) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
-                                                             &std::fclose);
+  // zlib passes plain files through.
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), &gzclose);
   if (!file) fail("read", path);
   const auto check_size = [&](std::uintmax_t bytes) {
     if (bytes > limit_mib << 20) {
@@ -37,15 +38,20 @@ std::string read_file(const fs::path& path, std::size_t limit_mib) {
           fmt::format("{}: larger than the limit of {} MiB", path.string(), limit_mib));
     }
   };
-  if (fs::is_regular_file(path)) check_size(fs::file_size(path));
-
   std::string content;
+  if (fs::is_regular_file(path)) {
+    check_size(fs::file_size(path));
+    content.reserve(fs::file_size(path));
+  }
   std::array<char, 1 << 16> block;
-  while (const std::size_t bytes = std::fread(block.data(), 1, block.size(), file.get())) {
+  for (int bytes = 0; (bytes = gzread(file.get(), block.data(), block.size())) > 0;) {
     content.append(block.data(), bytes);
     check_size(content.size());
   }
-  if (std::ferror(file.get()) != 0) fail("read", path);
+  int status = Z_OK;
+  const std::string message = gzerror(file.get(), &status);
+  if (status != Z_OK)
+    throw InputError(path.string() + ": cannot read" + message.substr(message.rfind(':')));
   return content;
 }
 
@@ -63,6 +69,11 @@ void write_atomically(const fs::path& path, std::string_view content) {
     std::remove(draft.c_str());
     throw;
   }
+}
+
+std::string digest_of(std::string_view content) {
+  return fmt::format("{:08x}",
+                     crc32_z(0, reinterpret_cast<const Bytef*>(content.data()), content.size()));
 }
 
 std::string unique_name() {

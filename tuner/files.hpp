@@ -9,11 +9,14 @@
 
 namespace kerf {
 
-/// The whole file. Throws InputError if it cannot be read or is larger than `limit_mib`.
+/// The whole file, plain or gzip. Throws InputError if it is unreadable or above `limit_mib`.
 std::string read_file(const std::filesystem::path& path, std::size_t limit_mib);
 
 /// Readers, and a crash at any moment, find either the old content or the new.
 void write_atomically(const std::filesystem::path& path, std::string_view content);
+
+/// Tells whether something has changed.
+std::string digest_of(std::string_view content);
 
 /// Random rather than a process id: processes on other hosts share the file system.
 std::string unique_name();

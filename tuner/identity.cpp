@@ -6,12 +6,15 @@
 
 namespace kerf {
 
-ProblemKey identifying(ProblemKey problem) {
-  if (problem.contains("structure")) {
-    problem.erase("matrix");
-    problem.erase("tile");
-  }
-  return problem;
+bool identifies(const std::string& key, const ProblemKey& problem) {
+  if (key == "matrix" || key == "tile") return !problem.contains("structure");
+  return key != "file";
+}
+
+ProblemKey identifying(const ProblemKey& problem) {
+  ProblemKey kept = problem;
+  std::erase_if(kept, [&](const auto& field) { return !identifies(field.first, problem); });
+  return kept;
 }
 
 double calls_of(const ProblemKey& problem) {

@@ -13,8 +13,9 @@ using Value = std::variant<bool, std::int64_t, std::string>;
 /// are left out, so that a key added later does not change the identity of stored problems.
 using ProblemKey = std::map<std::string, Value>;
 
-/// Without the keys that only tell where a `structure` came from: its file and its tiling.
-ProblemKey identifying(ProblemKey problem);
+/// False for keys that only tell where the problem came from: its file, and a matrix's tiling.
+bool identifies(const std::string& key, const ProblemKey& problem);
+ProblemKey identifying(const ProblemKey& problem);
 
 /// The number of calls that the problem's winner is chosen for; infinity if it names none.
 double calls_of(const ProblemKey& problem);

@@ -5,6 +5,7 @@
 
 #include "tuner/error.hpp"
 #include "tuner/json.hpp"
+#include "tuner/ledger.hpp"
 
 namespace kerf {
 namespace {
@@ -60,6 +61,9 @@ class Journal::Reader {
     if (event == "context") {
       if (line.at("journal_version") != journal_version) throw InputError("from a newer kerf");
       context_ = line;
+      place_ = std::make_shared<TrialContext>(
+          TrialContext{values_from_json(line.at("problem")), device_from_json(line.at("device")),
+                       line.at("device_instance"), line.at("cache")});
       histories_ = &journal_.by_context_[name_of(line)];
     } else if (event == "died") {
       blame({line.at("cause"), line.at("is_certain")});
@@ -75,7 +79,8 @@ class Journal::Reader {
       running_.clear();
     } else if (event == "pardon") {
       std::erase_if(*histories_, [](const auto& named) {
-        return named.second.failure || named.second.deaths > 0;
+        const History& history = named.second;
+        return history.deaths > 0 || (history.record && history.record->trial.has_failed());
       });
     } else {
       throw InputError("unexpected event " + to_text(event));
@@ -88,10 +93,8 @@ class Journal::Reader {
 
  private:
   void conclude(const Candidate& candidate, const Trial& trial) {
-    History& history = (*histories_)[name_of(context_, candidate)];
-    history = {0, trial};
-    if (trial.status != Status::wrong && trial.status != Status::crashed) return;
-    history.failure = {values_from_json(context_.at("problem")), candidate, trial.error};
+    (*histories_)[name_of(context_, candidate)] = {
+        0, RecordedTrial{place_, candidate, trial, journal_.concluded_++}};
   }
 
   /// A death in a race is held against all its runners, but the last, the baseline, goes last.
@@ -108,6 +111,7 @@ class Journal::Reader {
 
   Journal& journal_;
   Json context_;
+  std::shared_ptr<const TrialContext> place_;
   Histories* histories_ = nullptr;
   std::vector<Candidate> running_;
   bool is_watched_ = true;
@@ -123,11 +127,12 @@ class Journal::Replay final : public Evaluator {
 
   Trial screen(const Candidate& candidate, double best_us) override {
     History& history = histories_[name_of(context_, candidate)];
-    if (history.trial) return *history.trial;
+    if (history.record) return history.record->trial;
     begin({candidate});
-    history.trial = inner_.screen(candidate, best_us);
-    journal_.append(event_line("end", as_json(*history.trial)));
-    return *history.trial;
+    Trial trial = inner_.screen(candidate, best_us);
+    history.record = {nullptr, candidate, trial, 0};
+    journal_.append(event_line("end", as_json(trial)));
+    return trial;
   }
 
   // Never replayed: the point of a race is that its times are taken side by side.
@@ -194,23 +199,20 @@ void Journal::pardon(const TrialContext& context) {
   append(event_line("pardon", Json::object()));
 }
 
-std::vector<Failure> Journal::failures() const {
-  std::vector<Failure> all;
+std::vector<RecordedTrial> Journal::trials() const {
+  std::vector<RecordedTrial> all;
   for (const auto& [context, histories] : by_context_) {
     for (const auto& [name, history] : histories) {
-      if (history.failure) all.push_back(*history.failure);
+      if (history.record && history.record->context) all.push_back(*history.record);
     }
   }
+  std::sort(all.begin(), all.end(),
+            [](const auto& left, const auto& right) { return left.number < right.number; });
   return all;
 }
 
-std::size_t Journal::trials() const {
-  std::size_t count = 0;
-  for (const auto& [context, histories] : by_context_) {
-    count += std::count_if(histories.begin(), histories.end(),
-                           [](const auto& named) { return named.second.trial.has_value(); });
-  }
-  return count;
+std::vector<RecordedTrial> trials_of(const fs::path& table) {
+  return Journal(Ledger::folder_of(table) / "unused").trials();
 }
 
 }  // namespace kerf

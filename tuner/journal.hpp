@@ -29,10 +29,11 @@ struct Death {
   bool is_certain = false;
 };
 
-struct Failure {
-  ProblemKey problem;
+struct RecordedTrial {
+  std::shared_ptr<const TrialContext> context;  ///< Without its variants.
   Candidate candidate;
-  std::string cause;
+  Trial trial;
+  std::size_t number;  ///< In the order of the journal.
 };
 
 /// The trials of a table: a folder of append-only JSON-lines files, one for each process.
@@ -56,8 +57,8 @@ class Journal {
   /// Withdraws the verdicts of a context, for which the device was to blame.
   void pardon(const TrialContext& context);
 
-  [[nodiscard]] std::vector<Failure> failures() const;
-  [[nodiscard]] std::size_t trials() const;
+  /// Those that the folder held, oldest first.
+  [[nodiscard]] std::vector<RecordedTrial> trials() const;
 
  private:
   class Replay;
@@ -65,8 +66,7 @@ class Journal {
 
   struct History {
     int deaths = 0;
-    std::optional<Trial> trial;
-    std::optional<Failure> failure;
+    std::optional<RecordedTrial> record;
   };
   /// By the variant's freshness and the candidate.
   using Histories = std::map<std::string, History>;
@@ -76,8 +76,12 @@ class Journal {
   std::filesystem::path path_;
   bool is_watched_;
   std::map<std::string, Histories> by_context_;
+  std::size_t concluded_ = 0;
   std::mutex writing_;
   std::unique_ptr<AppendedFile> file_;
 };
+
+/// None if the table has no journal.
+std::vector<RecordedTrial> trials_of(const std::filesystem::path& table);
 
 }  // namespace kerf

@@ -5,8 +5,7 @@
 #include "tuner/evaluator.hpp"
 #include "tuner/table.hpp"
 
-// The JSON forms that tables, journals and the program's output share. The `*_from_json`
-// functions throw InputError naming the field.
+// The JSON forms that tables, journals and the program's output share.
 namespace kerf {
 
 using Json = nlohmann::ordered_json;
@@ -18,11 +17,18 @@ Json as_json(const Candidate& candidate);
 Json as_json(const Trial& trial);
 Json as_json(const Entry& entry);
 
+/// A number with a fraction becomes its text.
+Value value_from_json(const Json& json);
 std::map<std::string, Value> values_from_json(const Json& json);
 DeviceModel device_from_json(const Json& json);
 Candidate candidate_from_json(const Json& json);
 Trial trial_from_json(const Json& json);
-Entry entry_from_json(const Json& json);
+
+/// Throws InputError naming the file and the line.
+Json read_json(const std::filesystem::path& path, std::size_t limit_mib);
+
+/// To standard output, indented.
+void print_json(const Json& json);
 
 /// Like `dump`, but bytes that are not UTF-8 (in a host or file name) are replaced, not fatal.
 std::string to_text(const Json& json, int indent = -1);

@@ -1,10 +1,12 @@
 #include "tuner/ledger.hpp"
 
-#include "tuner/json.hpp"
+#include "tuner/table_file.hpp"
 
 namespace kerf {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view entry_mark = R"({"entry":)";
 
 Ledger::Ledger(fs::path table) : table_(std::move(table)) {}
 
@@ -34,13 +36,12 @@ void Ledger::add_finished_shard(const std::string& shard) {
 bool Ledger::read_on() {
   bool has_news = false;
   const auto take = [&](const std::string& text) {
-    const Json line = Json::parse(text);
     has_news = true;
-    if (line.contains("entry")) {
-      Entry entry = entry_from_json(line["entry"]);
+    if (text.starts_with(entry_mark)) {
+      Entry entry = read_entry(text.substr(entry_mark.size(), text.size() - entry_mark.size() - 1));
       const Entry* known = results_.find(entry.problem, entry.device);
       if (known == nullptr || date_of(*known) <= date_of(entry)) results_.put(std::move(entry));
-    } else if (line.contains("finished_shard")) {
+    } else if (const Json line = Json::parse(text); line.contains("finished_shard")) {
       results_.finished_shards.insert(line["finished_shard"].get<std::string>());
     } else {
       assignments_.push_back(

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
+
+#include "tuner/error.hpp"
 
 namespace kerf {
 namespace {
@@ -25,7 +28,7 @@ const Candidate& cheapest(const Entry& entry, double calls) {
 }
 
 Answer consider(const Entry& entry, Match if_fresh, const Query& query) {
-  const auto now = query.freshness(entry.winner.variant);
+  const auto now = query.freshness ? query.freshness(entry.winner.variant) : entry.freshness;
   // An algorithm id means nothing to another version of its library.
   if (!now || now->library != entry.freshness.library) return {Match::stale, &entry};
   const Candidate& candidate = cheapest(entry, calls_of(query.problem));
@@ -33,11 +36,16 @@ Answer consider(const Entry& entry, Match if_fresh, const Query& query) {
           query.accept(candidate) ? &candidate : nullptr};
 }
 
-std::vector<std::pair<double, const Entry*>> neighbours(const Table& table, const Query& query) {
+/// With `abroad`, entries of other devices count too, as that much further away.
+std::vector<std::pair<double, const Entry*>> neighbours(std::span<const Entry> entries,
+                                                        const Query& query,
+                                                        std::optional<double> abroad = {}) {
   std::vector<std::pair<double, const Entry*>> near;
-  for (const Entry& entry : table.entries()) {
-    if (entry.device != query.device) continue;
-    if (const auto distance = query.distance(entry.problem)) near.emplace_back(*distance, &entry);
+  for (const Entry& entry : entries) {
+    const bool is_here = entry.device == query.device;
+    if (!entry.imported.empty() || (!is_here && !abroad)) continue;
+    if (const auto distance = query.distance(entry.problem))
+      near.emplace_back(*distance + (is_here ? 0 : *abroad), &entry);
   }
   std::sort(near.begin(), near.end());
   near.resize(std::min(near.size(), most_neighbours));
@@ -52,15 +60,40 @@ std::string_view to_text(Match match) {
 }
 
 Answer lookup(const Table& table, const Query& query) {
-  if (const Entry* entry = table.find(query.problem, query.device)) {
+  const Entry* entry = table.find(query.problem, query.device);
+  if (entry != nullptr && entry->imported.empty()) {
     const Answer answer = consider(*entry, Match::exact, query);
     return answer.accepted != nullptr ? answer : Answer{Match::stale, entry};
   }
-  for (const auto& [distance, entry] : neighbours(table, query)) {
-    const Answer answer = consider(*entry, Match::nearest, query);
+  for (const auto& [distance, neighbour] : neighbours(table.entries(), query)) {
+    const Answer answer = consider(*neighbour, Match::nearest, query);
     if (answer.accepted != nullptr || answer.match == Match::stale) return answer;
   }
   return {};
+}
+
+Answer lookup_as_stored(const Table& table, const std::string& device, Query query) {
+  for (const Entry& entry : table.entries()) {
+    if (!device.empty() && entry.device.name != device) continue;
+    if (!query.device.name.empty() && entry.device.name != query.device.name)
+      throw InputError("the table has several devices; name one, such as " + entry.device.name);
+    query.device = entry.device;
+  }
+  query.freshness = nullptr;
+  query.accept = [](const Candidate&) { return true; };
+  return lookup(table, query);
+}
+
+std::vector<Candidate> hints_from(const Table& table, const Query& query) {
+  // Every problem of a run asks, so a whole large table would take quadratic time.
+  constexpr std::size_t most_read = 2000;
+  const std::span<const Entry> all = table.entries();
+  std::vector<Candidate> hints;
+  for (const auto& near : neighbours(all.last(std::min(all.size(), most_read)), query, 0.5)) {
+    hints.push_back(near.second->winner);
+    for (const VariantBest& best : near.second->best_of_variant) hints.push_back(best.candidate);
+  }
+  return hints;
 }
 
 }  // namespace kerf

@@ -37,4 +37,11 @@ struct Answer {
 
 Answer lookup(const Table& table, const Query& query);
 
+/// Without a device or a build, so nothing is stale and everything fits. `device` is a model's
+/// name, and may be empty if the table has only one. Needs only problem and distance.
+Answer lookup_as_stored(const Table& table, const std::string& device, Query query);
+
+/// What won for like problems on any device, nearest first. Needs only device and distance.
+std::vector<Candidate> hints_from(const Table& table, const Query& query);
+
 }  // namespace kerf

@@ -13,11 +13,6 @@ namespace {
 /// By the text of the entry, which keeps fields unknown to kerf and makes repeats one.
 using Measurements = std::map<std::string, Entry>;
 
-std::string provenance_of(const Entry& entry, const std::string& name) {
-  const auto found = entry.provenance.find(name);
-  return found == entry.provenance.end() ? "" : to_text(found->second);
-}
-
 const std::string& representative(const Measurements& measurements) {
   const Entry& newest = std::max_element(measurements.begin(), measurements.end(),
                                          [](const auto& left, const auto& right) {
@@ -26,7 +21,7 @@ const std::string& representative(const Measurements& measurements) {
                             ->second;
   const auto conditions = [](const Entry& entry) {
     return std::tuple(entry.freshness.compiler, entry.freshness.kokkos, entry.cache,
-                      provenance_of(entry, "variants"));
+                      noted(entry, "variants"));
   };
   std::multimap<double, const std::string*> by_time;
   for (const auto& [text, entry] : measurements) {
@@ -71,9 +66,8 @@ MergeOutcome merge_tables(std::vector<std::filesystem::path> inputs,
     finished.insert(file.table.finished_shards.begin(), file.table.finished_shards.end());
     for (std::size_t i = 0; i < file.entry_texts.size(); ++i) {
       const Entry& entry = file.table.entries()[i];
-      seen.insert(provenance_of(entry, "shard"));
-      if (excluded.contains(provenance_of(entry, "host")) ||
-          excluded.contains(provenance_of(entry, "uuid"))) {
+      seen.insert(noted(entry, "shard"));
+      if (excluded.contains(noted(entry, "host")) || excluded.contains(noted(entry, "uuid"))) {
         left_out.insert(file.entry_texts[i]);
       } else {
         by_identity[identity_of(entry.problem, entry.device)].emplace(file.entry_texts[i], entry);

@@ -1,7 +1,6 @@
 #include "tuner/search.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <set>
 
 namespace kerf {
@@ -25,16 +24,22 @@ int rounds_to_race(double round_us) { return rounds_within(50e3, round_us, 3, 15
 
 class Search {
  public:
-  Search(Evaluator& evaluator, std::string baseline_variant, double calls)
-      : evaluator_(evaluator), baseline_variant_(std::move(baseline_variant)), calls_(calls) {}
+  Search(Evaluator& evaluator, std::string baseline_variant, const SearchOptions& options)
+      : evaluator_(evaluator), baseline_variant_(std::move(baseline_variant)), options_(options) {}
 
-  void screen(const std::vector<Candidate>& candidates) {
-    double best_us = std::numeric_limits<double>::infinity();
-    for (const auto& candidate : candidates) {
-      Attempt attempt{candidate, evaluator_.screen(candidate, best_us)};
-      if (!passed(attempt)) continue;
-      best_us = std::min(best_us, time_of(attempt));
-      ranking_.push_back(std::move(attempt));
+  void screen(const std::vector<NamedSpace>& spaces) {
+    try {
+      for (const NamedSpace& named : spaces) {
+        const bool is_baseline = &named == &spaces.front();
+        const auto evaluate = [&](const Config& config) {
+          if (!is_baseline && options_.is_out_of_time()) throw OutOfTime{};
+          return screen({named.variant, config});
+        };
+        explore(named.space, is_baseline ? Effort{Strategy::exhaustive} : options_.effort,
+                {evaluate, [&] { return hints_for(named.variant); }, least_cost_});
+      }
+    } catch (const OutOfTime&) {
+      // What was screened so far decides.
     }
     sort_by_cost(ranking_);
   }
@@ -57,9 +62,32 @@ class Search {
   }
 
  private:
+  struct OutOfTime {};
+
+  std::optional<double> screen(const Candidate& candidate) {
+    ++outcome_.evaluations;
+    Attempt attempt{candidate, evaluator_.screen(candidate, best_us_)};
+    if (!passed(attempt)) return std::nullopt;
+    // As the journal rounds, or a replay would take another path.
+    for (double& sample : attempt.trial.samples_us) sample = to_nanoseconds(sample);
+    attempt.trial.setup_us = to_nanoseconds(attempt.trial.setup_us);
+    best_us_ = std::min(best_us_, time_of(attempt));
+    least_cost_ = std::min(least_cost_, cost_of(attempt));
+    return cost_of(ranking_.emplace_back(std::move(attempt)));
+  }
+
+  std::vector<Config> hints_for(const std::string& variant) {
+    if (!hints_) hints_ = options_.hints();
+    std::vector<Config> configs;
+    for (const Candidate& hint : *hints_) {
+      if (hint.variant == variant) configs.push_back(hint.config);
+    }
+    return configs;
+  }
+
   [[nodiscard]] Samples costs_of(const Attempt& attempt) const {
     Samples costs = attempt.trial.samples_us;
-    for (double& cost : costs) cost += attempt.trial.setup_us / calls_;
+    for (double& cost : costs) cost += attempt.trial.setup_us / options_.calls;
     return costs;
   }
 
@@ -72,9 +100,8 @@ class Search {
   }
 
   bool passed(const Attempt& attempt) {
-    const Status status = attempt.trial.status;
-    if (status == Status::wrong || status == Status::crashed) outcome_.failures.push_back(attempt);
-    return status == Status::ok;
+    if (attempt.trial.has_failed()) outcome_.failures.push_back(attempt);
+    return attempt.trial.status == Status::ok;
   }
 
   [[nodiscard]] std::vector<Attempt> shortlist() const {
@@ -125,7 +152,9 @@ class Search {
 
   Evaluator& evaluator_;
   std::string baseline_variant_;
-  double calls_;
+  const SearchOptions& options_;
+  std::optional<std::vector<Candidate>> hints_;
+  double best_us_ = HUGE_VAL, least_cost_ = HUGE_VAL;
   std::vector<Attempt> ranking_;
   Outcome outcome_;
 };
@@ -143,9 +172,10 @@ std::optional<std::int64_t> break_even_calls(const Outcome& outcome) {
   return static_cast<std::int64_t>(std::ceil(debt_us / gain_us));
 }
 
-Outcome search(Evaluator& evaluator, const std::vector<Candidate>& candidates, double calls) {
-  Search search(evaluator, candidates.at(0).variant, calls);
-  search.screen(candidates);
+Outcome search(Evaluator& evaluator, const std::vector<NamedSpace>& spaces,
+               const SearchOptions& options) {
+  Search search(evaluator, spaces.at(0).variant, options);
+  search.screen(spaces);
   return search.decide();
 }
 

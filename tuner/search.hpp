@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tuner/evaluator.hpp"
+#include "tuner/exploration.hpp"
 
 namespace kerf {
 
@@ -17,14 +18,24 @@ struct Outcome {
   std::optional<Attempt> winner;    ///< Missing if no candidate passed its check.
   std::optional<Attempt> baseline;  ///< Timed beside the winner; missing if it failed.
   std::vector<Attempt> best_of_variant;
-  std::vector<Attempt> failures;  ///< Wrong or crashed.
+  std::vector<Attempt> failures;
+  std::size_t evaluations = 0;
 };
 
-/// Screens every candidate, races the cheapest, then times the race's winner afresh beside the
-/// baseline: the faster config of the first candidate's variant. A tie keeps the baseline.
-/// A call costs its own time, and its share of the set-up if the number of `calls` is finite.
-Outcome search(Evaluator& evaluator, const std::vector<Candidate>& candidates,
-               double calls = HUGE_VAL);
+struct SearchOptions {
+  Effort effort;
+  /// A call costs its own time, and its share of the set-up if the number of calls is finite.
+  double calls = HUGE_VAL;
+  /// Winners of like problems and of other devices, likeliest first.
+  std::function<std::vector<Candidate>()> hints = [] { return std::vector<Candidate>(); };
+  /// Ends the screening early. The baseline is screened regardless.
+  std::function<bool()> is_out_of_time = [] { return false; };
+};
+
+/// Screens candidates of each space, races the cheapest, then times the race's winner afresh
+/// beside the baseline: the fastest config of the first space. A tie keeps the baseline.
+Outcome search(Evaluator& evaluator, const std::vector<NamedSpace>& spaces,
+               const SearchOptions& options = {});
 
 /// The calls after which the winner has made up for a longer set-up than the baseline's.
 std::optional<std::int64_t> break_even_calls(const Outcome& outcome);

@@ -19,6 +19,8 @@ double chance_of_at_least(int heads, int tosses) {
 
 }  // namespace
 
+double to_nanoseconds(double microseconds) { return std::round(microseconds * 1e3) / 1e3; }
+
 double median(Samples samples) {
   if (samples.empty()) throw std::invalid_argument("the median of no samples");
   std::sort(samples.begin(), samples.end());

@@ -7,6 +7,9 @@ namespace kerf {
 /// Times in microseconds.
 using Samples = std::vector<double>;
 
+/// No timer here resolves less, and further digits would triple the files.
+double to_nanoseconds(double microseconds);
+
 double median(Samples samples);
 
 double geometric_mean(const std::vector<double>& values);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "tuner/candidate.hpp"
@@ -36,7 +37,14 @@ struct Entry {
   std::vector<VariantBest> best_of_variant;
   Freshness freshness;
   Provenance provenance;
+  std::optional<double> energy_uj;
+  double flops = 0, bytes = 0;
+  /// Source and method, if kerf did not measure it. Such an entry never serves a plan.
+  Provenance imported;
 };
+
+/// Empty if the entry does not say.
+std::string noted(const Entry& entry, const std::string& name);
 
 /// When it was measured, as text that sorts by time. Empty if it does not say.
 std::string date_of(const Entry& entry);
@@ -51,21 +59,23 @@ class Table {
   static Table load(const std::filesystem::path& path);
 
   /// Adds the entry, in place of any for the same problem and device model.
-  void put(Entry entry);
+  /// Returns its position.
+  std::size_t put(Entry entry);
+  void reserve(std::size_t entries) { entries_.reserve(entries); }
 
   [[nodiscard]] const Entry* find(const ProblemKey& problem, const DeviceModel& device) const;
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-
-  /// The position of the entry in `entries()`.
-  [[nodiscard]] std::optional<std::size_t> position(const ProblemKey& problem,
-                                                    const DeviceModel& device) const;
 
   std::set<std::string> finished_shards;  ///< As in "1/4".
 
  private:
   std::vector<Entry> entries_;
-  std::map<std::string, std::size_t> positions_;
+  std::unordered_map<std::string, std::size_t> positions_;
 };
+
+/// kerf's own results, under the tables that KERF_TABLE lists, separated by colons. The last has
+/// the last word. They are read once. Throws InputError if one cannot be.
+const Table& standard_table();
 
 struct TableUpdate {
   std::vector<Entry> entries;

@@ -12,9 +12,13 @@ struct TableFile {
 
   /// Throws InputError for a missing, damaged or newer file.
   static TableFile read(const std::filesystem::path& path, bool keeps_texts = true);
+  static TableFile parse(const std::string& content, const std::string& origin, bool keeps_texts);
 
   /// Atomically, with one entry a line, for grep and for small diffs.
   void write(const std::filesystem::path& path);
 };
+
+/// From its JSON text. Throws InputError naming the field.
+Entry read_entry(const std::string& text);
 
 }  // namespace kerf

@@ -25,6 +25,7 @@ void print_summary(const Workload& workload, const std::vector<const Entry*>& wi
   Json entries = Json::array();
   std::vector<std::vector<std::string>> rows{{"problem", "winner", "time", "speed-up", "roofline"}};
   std::map<std::string, std::vector<double>> speedups;
+  std::vector<double> weights;
   for (std::size_t i = 0; i < workload.size(); ++i) {
     const Item& item = workload[i];
     const Entry* entry = winners[i];
@@ -33,13 +34,16 @@ void print_summary(const Workload& workload, const std::vector<const Entry*>& wi
       continue;
     }
     device = entry->device.name;
+    weights.push_back(item.calls * entry->baseline_us.value_or(entry->time_us));
     entries.push_back(kerf::as_json(*entry));
-    rows.push_back({item.task->text(), entry->winner.variant, time_text(entry->time_us),
-                    speedup_text(*entry),
-                    fmt::format("{:.0f}%", 100 * entry->floor_us / entry->time_us)});
+    rows.push_back(
+        {item.task->text(), entry->winner.variant, time_text(entry->time_us), speedup_text(*entry),
+         entry->floor_us > 0 ? fmt::format("{:.0f}%", 100 * entry->floor_us / entry->time_us)
+                             : "-"});
     if (const auto speedup = speedup_of(*entry)) speedups[item.label].push_back(*speedup);
   }
-  if (as_json) return fmt::print("{}\n", to_text(Json{{"entries", entries}}, 2));
+  if (as_json)
+    return print_json({{"entries", entries}, {"problems_for_95pct", fewest_for_95pct(weights)}});
 
   print_columns(rows, "<<>>>");
   if (speedups.empty()) return;
@@ -52,6 +56,10 @@ void print_summary(const Workload& workload, const std::vector<const Entry*>& wi
                     fmt::format("({})", values.size())});
   }
   print_columns(rows, "<<><");
+  if (workload.size() > 1 && weights.size() == workload.size()) {
+    fmt::print("{} of the {} problems make up 95% of the time.\n", fewest_for_95pct(weights),
+               weights.size());
+  }
 }
 
 /// Only the workers saw the device, and how the ranks were spread over nodes.

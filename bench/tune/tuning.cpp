@@ -1,12 +1,11 @@
 #include "bench/tune/tuning.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include "bench/child.hpp"
-#include "bench/tune/entry.hpp"
 #include "bench/tune/summary.hpp"
 #include "kernels/measure/device_evaluator.hpp"
+#include "kernels/measure/entry.hpp"
 #include "tuner/error.hpp"
 
 namespace kerf::bench {
@@ -19,6 +18,7 @@ constexpr std::size_t most_hopeless_problems = 2;
 
 /// Far more than a working device needs for the reference and a few runs of a poor candidate.
 double default_limit_seconds(const Task& task, const Device& device) {
+  if (task.limits_its_trials()) return HUGE_VAL;
   return 10 + task.cost().flops / (device.is_gpu ? 1e11 : 1e8) +
          task.testbed_bytes() / (device.is_gpu ? 2e8 : 2e7);
 }
@@ -47,23 +47,29 @@ struct Hooked final : Evaluator {
 std::string variants_digest(const Task& task) {
   std::string text;
   for (const auto& [name, now] : task.variants()) text += name + now.source + now.library;
-  return fmt::format("{:08x}",
-                     crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
+  return digest_of(text + task.space_version());
+}
+
+std::string effort_text(const Effort& effort) {
+  constexpr std::array names{"model", "random", "exhaustive"};
+  return names.at(static_cast<std::size_t>(effort.strategy)) +
+         (effort.evaluations ? fmt::format(" {}", *effort.evaluations) : "");
 }
 
 /// One task's evaluator: the budget, around the journal, around the watchdog, around the device.
 class Tuning::Bench {
  public:
   Bench(Tuning& tuning, const Task& task, const std::function<void()>& on_trial)
-      : journaled_(tuning.journal_.replaying(watched_, tuning.context_of(task))) {
+      : journaled_(tuning.journal_.replaying(watched_, context_of(task, tuning.timer_))) {
     const Job& job = tuning.job_;
     const double limit = job.arguments.trial_limit_seconds.value_or(
         default_limit_seconds(task, tuning.timer_.queue().device()));
     watched_.enter = [&, limit](double length) -> Evaluator& {
       // Made on first use, so that replaying costs no operands.
-      if (!on_device_) on_device_.emplace(task, tuning.timer_);
+      if (!on_device_) on_device_.emplace(task, tuning.timer_, job.arguments.samples);
       tuning.has_measured_ = true;
-      tuning.watchdog_.allow(limit * length);
+      tuning.watchdog_.allow(limit * length *
+                             static_cast<double>(job.arguments.samples.value_or(1)));
       return *on_device_;
     };
     watched_.leave = [&](const Trial&) { tuning.watchdog_.allow(HUGE_VAL); };
@@ -86,6 +92,11 @@ class Tuning::Bench {
 
   [[nodiscard]] Provenance notes() const { return on_device_ ? on_device_->notes() : Provenance(); }
 
+  /// Once the search is over.
+  std::optional<double> energy_uj(const Entry& entry) {
+    return on_device_->energy_uj(entry.winner, entry.time_us);
+  }
+
   Hooked paced;
 
  private:
@@ -96,9 +107,10 @@ class Tuning::Bench {
   int crashes_ = 0;
 };
 
-Tuning::Tuning(const Job& job, Ledger& ledger, const Queue& queue)
+Tuning::Tuning(const Job& job, Ledger& ledger, Table known, const Queue& queue)
     : job_(job),
       ledger_(ledger),
+      known_(std::move(known)),
       journal_(job.journal_file(), job.arguments.retune ? job.run : "", job.is_watched),
       watchdog_(
           [this](double limit) { die(fmt::format("it ran past its limit of {:.3g} s", limit)); }),
@@ -117,11 +129,6 @@ void Tuning::die(const std::string& cause) {
   std::_Exit(job_.is_watched ? worker_died : int{stopped_early});
 }
 
-TrialContext Tuning::context_of(const Task& task) const {
-  const Device& device = timer_.queue().device();
-  return {task.key(), device.model, device.uuid, to_text(timer_.cache()), task.variants()};
-}
-
 void Tuning::put_heaviest_first(std::vector<const Item*>& items) {
   std::map<const Item*, double> weights;
   for (const Item* item : items) {
@@ -133,35 +140,47 @@ void Tuning::put_heaviest_first(std::vector<const Item*>& items) {
                    [&](auto left, auto right) { return weights[left] > weights[right]; });
 }
 
-bool Tuning::tune_one(const Task& task, Progress& progress) {
-  const std::vector<Candidate> candidates = task.candidates(timer_.queue());
+bool Tuning::tune_one(const Item& item, Progress& progress) {
+  const Task& task = *item.task;
   const std::string name = task.text();
   double screened = 0;
   Bench bench(*this, task, [&] {
-    progress.update(name, 0.8 * screened++ / static_cast<double>(candidates.size() + 2));
+    ++screened;
+    progress.update(name, screened / (screened + 50));
   });
+  SearchOptions options = search_options(task, known_, timer_.queue().device());
+  options.effort = job_.arguments.effort;
   Outcome outcome;
   try {
-    outcome = search(bench.paced, candidates, calls_of(task.key()));
+    outcome = search(bench.paced, task.spaces(timer_.queue()), options);
   } catch (const Hopeless&) {
     // As if the rest had failed too.
   }
   for (const Attempt& failure : outcome.failures) {
     progress.note(fmt::format("rejected: {} on {}: {}", to_text(failure.candidate), name,
                               failure.trial.error));
+    // Any large space of a user's has configs that do not build or run.
+    found_fault_ |=
+        failure.trial.status == Status::wrong || failure.trial.status == Status::crashed;
   }
-  found_fault_ |= !outcome.failures.empty() || !outcome.winner;
+  found_fault_ |= !outcome.winner;
   if (!outcome.winner) {
     progress.finish_problem(name + ": no candidate passed");
     return false;
   }
-  Entry entry = entry_of(outcome, context_of(task), timer_.queue().device());
+  Entry entry = entry_of(outcome, context_of(task, timer_), timer_.queue().device());
   entry.provenance.merge(bench.notes());
   entry.provenance["run"] = job_.run;
   entry.provenance["variants"] = variants_digest(task);
   if (job_.shard.count > 1) entry.provenance["shard"] = job_.shard.text();
-  entry.floor_us = roofline_.floor_us(task);
+  entry.provenance["effort"] = effort_text(job_.arguments.effort);
+  if (item.calls != 1) entry.provenance["calls"] = static_cast<std::int64_t>(item.calls);
+  if (!item.label.empty()) entry.provenance["set"] = item.label;
+  if (job_.arguments.measures_energy && task.ranks() == 0 && !task.limits_its_trials())
+    entry.energy_uj = bench.energy_uj(entry);
+  roofline_.describe(task, entry);
   ledger_.add(entry);
+  known_.put(entry);
   progress.finish_problem(name + ": " + result_text(entry));
   return true;
 }
@@ -170,9 +189,9 @@ void Tuning::tune_all(const std::vector<const Item*>& items, Progress& progress)
   std::vector<const Task*> hopeless;
   for (const Item* item : items) {
     hopeless.push_back(item->task.get());
-    if (tune_one(*item->task, progress)) hopeless.clear();
+    if (tune_one(*item, progress)) hopeless.clear();
     if (hopeless.size() == std::min(most_hopeless_problems, items.size())) {
-      for (const Task* task : hopeless) journal_.pardon(context_of(*task));
+      for (const Task* task : hopeless) journal_.pardon(context_of(*task, timer_));
       return progress.note(
           "kerf: everything fails on this device, so no candidate is blamed; stopping");
     }

@@ -12,10 +12,13 @@ namespace kerf::bench {
 /// Changes with any of the task's variants, so that a new or rebuilt one gets its turn.
 std::string variants_digest(const Task& task);
 
+/// "random 200"
+std::string effort_text(const Effort& effort);
+
 /// Tunes problems on one device, into one table.
 class Tuning {
  public:
-  Tuning(const Job& job, Ledger& ledger, const Queue& queue);
+  Tuning(const Job& job, Ledger& ledger, Table known, const Queue& queue);
 
   int run(std::vector<const Item*> items);
 
@@ -27,12 +30,12 @@ class Tuning {
   void put_heaviest_first(std::vector<const Item*>& items);
   void tune_all(const std::vector<const Item*>& items, Progress& progress);
   /// False if no candidate passed.
-  bool tune_one(const Task& task, Progress& progress);
-  [[nodiscard]] TrialContext context_of(const Task& task) const;
+  bool tune_one(const Item& item, Progress& progress);
   [[noreturn]] void die(const std::string& cause);
 
   const Job& job_;
   Ledger& ledger_;
+  Table known_;  ///< For hints.
   Journal journal_;
   Watchdog watchdog_;
   Timer timer_;

@@ -12,18 +12,18 @@ namespace {
 
 bool is_current(const Entry& entry, const Task& task, const Table& table, const Job& job,
                 const Queue& queue) {
-  const auto noted = [&](const char* name) {
-    return entry.provenance.contains(name) ? to_text(entry.provenance.at(name)) : "";
-  };
-  if (job.arguments.retune && noted("run") != job.run) return false;
+  if (job.arguments.retune && noted(entry, "run") != job.run) return false;
+  // Any earlier effort satisfies the default, so that it never undoes a more thorough run.
+  const std::string effort = effort_text(job.arguments.effort);
+  if (effort != effort_text({}) && effort != noted(entry, "effort")) return false;
   return entry.cache == to_text(job.arguments.cache) &&
-         noted("variants") == variants_digest(task) &&
+         noted(entry, "variants") == variants_digest(task) &&
          task.choose(table, queue).match == Match::exact;
 }
 
 int work(const Job& job, const std::vector<const Item*>& items, const Queue& queue) {
   Ledger ledger(job.arguments.table);
-  const Table table = ledger.view();
+  Table table = ledger.view();
   Assignment assignment{job.run, job.shard.text(), queue.device().model};
   std::vector<const Item*> pending;  // Those with stale entries first.
   std::vector<const Item*> missing;
@@ -40,7 +40,7 @@ int work(const Job& job, const std::vector<const Item*>& items, const Queue& que
              assignment.device.name, job.shard.count > 1 ? " in shard " + job.shard.text() : "",
              items.size() - pending.size(), job.arguments.table);
   ledger.add(assignment);
-  return pending.empty() ? done : Tuning(job, ledger, queue).run(pending);
+  return pending.empty() ? done : Tuning(job, ledger, std::move(table), queue).run(pending);
 }
 
 }  // namespace

@@ -17,12 +17,12 @@ using GemmOptions = gemm::Options;
 /// they do not. Destroy it before Kokkos is finalized.
 class GemmPlan {
  public:
-  /// Reads the Views' shapes and addresses, not their elements. With no table, or none that
+  /// Reads the Views' shapes and addresses, not their elements. If the table has no entry that
   /// applies, the plan runs the vendor library's plain call. Throws InputError if the Views do
   /// not form a product.
   template <class A, class B, class C>
-  GemmPlan(const ExecutionSpace& space, const A& a, const B& b, const C& c, const Table& table = {},
-           const GemmOptions& options = {})
+  GemmPlan(const ExecutionSpace& space, const A& a, const B& b, const C& c,
+           const Table& table = standard_table(), const GemmOptions& options = {})
       : plan_(Queue({space}), describe(a, b, c), table, options) {}
 
   /// Queues the product on the plan's execution space and returns, without allocating. The Views

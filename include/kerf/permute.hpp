@@ -13,14 +13,14 @@ using transpose::Triple;
 template <class T>
 class PermutePlan {
  public:
-  /// With no table, or none that applies, the plan runs Kokkos's deep_copy.
+  /// If the table has no entry that applies, the plan runs Kokkos's deep_copy.
   PermutePlan(const ExecutionSpace& space, const Triple& grid, const Order& order,
-              const Table& table = {})
+              const Table& table = standard_table(), const SelfTuning& tuning = {})
       : problem_{transpose::Kind::permute, scalar_of<T>(), grid} {
     problem_.layouts[1].order = order;
     validate(problem_);
     const Queue queue({space});
-    choice_ = choose(problem_, table, queue);
+    choice_ = choose_or_tune(problem_, table, queue, tuning);
     plan_ = prepare(problem_, choice_.candidate, queue);
   }
 

@@ -15,12 +15,12 @@ using SparseOptions = sparse::Options;
 /// instance they do not. Destroy it before Kokkos is finalized.
 class SparsePlan {
  public:
-  /// Analyses the structure on the device, converts it if the winner needs that, and waits. With
-  /// no table, or none that applies, the plan runs the vendor library's CSR product. Throws
+  /// Analyses the structure on the device, converts it if the winner needs that, and waits. If the
+  /// table has no entry that applies, the plan runs the vendor library's CSR product. Throws
   /// InputError if the Views do not form a product.
   template <class Offsets, class Columns, class Values, class X, class Y>
   SparsePlan(const ExecutionSpace& space, const Offsets& offsets, const Columns& columns,
-             const Values& values, const X& x, const Y& y, const Table& table = {},
+             const Values& values, const X& x, const Y& y, const Table& table = standard_table(),
              const SparseOptions& options = {})
       : structure_(std::make_shared<std::pair<Offsets, Columns>>(offsets, columns)),
         values_(std::make_shared<Values>(values)),

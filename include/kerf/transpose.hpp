@@ -45,12 +45,12 @@ struct TransposeOptions {
   bool is_flat = false;
 };
 
-/// Moves a grid between its X, Y and Z pencils (axes 0, 1 and 2). With no table, or none that
+/// Moves a grid between its X, Y and Z pencils (axes 0, 1 and 2). If the table has no entry that
 /// applies, it packs, calls MPI's all-to-all, and unpacks.
 template <class T>
 class TransposePlan : public transpose::ArrayPlan {
  public:
-  TransposePlan(const Ranks& ranks, const Triple& grid, const Table& table = {},
+  TransposePlan(const Ranks& ranks, const Triple& grid, const Table& table = standard_table(),
                 const TransposeOptions& options = {})
       : ArrayPlan(ranks.shared(),
                   {.kind = transpose::Kind::transpose,
@@ -82,8 +82,8 @@ struct HaloOptions {
 template <class T>
 class HaloPlan : public transpose::ArrayPlan {
  public:
-  HaloPlan(const Ranks& ranks, const Triple& grid, const Layout& layout, const Table& table = {},
-           const HaloOptions& options = {})
+  HaloPlan(const Ranks& ranks, const Triple& grid, const Layout& layout,
+           const Table& table = standard_table(), const HaloOptions& options = {})
       : ArrayPlan(ranks.shared(),
                   {.kind = transpose::Kind::halo,
                    .type = scalar_of<T>(),

@@ -1,5 +1,5 @@
 target_sources(kerf_host PRIVATE
-  dispatch.cpp key.cpp problem.cpp task.cpp testbed.cpp variants.cpp view_plan.cpp
+  dispatch.cpp key.cpp pointer_plan.cpp problem.cpp task.cpp testbed.cpp variants.cpp view_plan.cpp
   portable/staged_layout.cpp portable/tiled_space.cpp)
 target_sources(kerf_kernels PRIVATE reference.cpp split_k.cpp)
 

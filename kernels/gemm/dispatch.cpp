@@ -6,9 +6,9 @@
 
 namespace kerf::gemm {
 
-std::vector<Candidate> candidates(const Variants& variants, const Problem& problem,
-                                  const Queue& queue) {
-  return candidates_of(variants, problem.has_products() ? variants.size() : 1, problem, queue);
+std::vector<NamedSpace> spaces(const Variants& variants, const Problem& problem,
+                               const Queue& queue) {
+  return spaces_of(variants, problem.has_products() ? variants.size() : 1, problem, queue);
 }
 
 Plan prepare(const Variants& variants, const Problem& problem, const Candidate& candidate,

@@ -7,8 +7,8 @@
 namespace kerf::gemm {
 
 /// The baseline first.
-std::vector<Candidate> candidates(const Variants& variants, const Problem& problem,
-                                  const Queue& queue);
+std::vector<NamedSpace> spaces(const Variants& variants, const Problem& problem,
+                               const Queue& queue);
 
 /// Throws Unsupported, saying why the candidate cannot run the problem.
 Plan prepare(const Variants& variants, const Problem& problem, const Candidate& candidate,

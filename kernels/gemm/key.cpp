@@ -98,23 +98,26 @@ ProblemKey key_of(const Problem& problem) {
 std::string to_text(const Problem& problem) { return inline_text("gemm", keys, key_of(problem)); }
 
 std::optional<double> distance(const Problem& wanted, const ProblemKey& stored) {
-  const auto other = from_key(stored);
-  if (!other || !must_match(wanted, *other)) return std::nullopt;
-  if (!wanted.has_products() || !other->has_products()) return std::nullopt;
-
   constexpr double most_doublings = 2;
   // A size this large fills any device, and growing it changes little but the time.
   constexpr std::int64_t plenty = 1 << 16;
   const auto doublings = [](std::int64_t left, std::int64_t right) {
     return std::abs(std::log2(static_cast<double>(left) / static_cast<double>(right)));
   };
+  const std::array<std::pair<const char*, std::int64_t>, 4> sizes{
+      {{"m", wanted.m}, {"n", wanted.n}, {"k", wanted.k}, {"batch", wanted.batch}}};
   double total = 0;
-  for (const auto size : {&Problem::m, &Problem::n, &Problem::k, &Problem::batch}) {
-    const double apart = doublings(at_most(plenty, wanted.*size), at_most(plenty, (*other).*size));
-    if (apart > most_doublings) return std::nullopt;
-    total += apart + 0.01 * doublings(wanted.*size, (*other).*size);
+  // The sizes first: they rule out most entries without the cost of parsing them.
+  for (const auto& [name, size] : sizes) {
+    const auto found = stored.find(name);
+    const auto* own = found == stored.end() ? nullptr : std::get_if<std::int64_t>(&found->second);
+    const std::int64_t theirs = own != nullptr ? *own : 1;
+    const double apart = doublings(std::min(plenty, size), std::min(plenty, theirs));
+    if (!(apart <= most_doublings)) return std::nullopt;
+    total += apart + 0.01 * doublings(size, theirs);
   }
-  return total;
+  const auto other = from_key(stored);
+  return other && must_match(wanted, *other) ? std::optional(total) : std::nullopt;
 }
 
 }  // namespace kerf::gemm

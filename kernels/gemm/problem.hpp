@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 
 #include "kernels/scalar.hpp"
@@ -21,6 +22,8 @@ struct Problem {
   /// The three pointers are multiples of this many bytes: a power of two, at most 16.
   int align = 16;
   bool deterministic = false;
+
+  auto operator<=>(const Problem&) const = default;
 
   [[nodiscard]] Storage a() const;
   [[nodiscard]] Storage b() const;

@@ -36,11 +36,15 @@ class GemmTask final : public Task {
   }
 
   [[nodiscard]] std::vector<Candidate> baselines(const Queue& queue) const override {
-    return candidates_of(variants_, 1, problem_, queue);
+    return baselines_of(variants_, problem_, queue);
   }
 
-  [[nodiscard]] std::vector<Candidate> candidates(const Queue& queue) const override {
-    return gemm::candidates(variants_, problem_, queue);
+  [[nodiscard]] std::vector<NamedSpace> spaces(const Queue& queue) const override {
+    return gemm::spaces(variants_, problem_, queue);
+  }
+
+  [[nodiscard]] std::optional<double> distance(const ProblemKey& stored) const override {
+    return gemm::distance(problem_, stored);
   }
 
   [[nodiscard]] Choice choose(const Table& table, const Queue& queue) const override {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "kernels/gemm/key.hpp"
@@ -80,19 +79,6 @@ void check_extents(const Matrices& a, const Matrices& b, const Matrices& c) {
   }
 }
 
-int alignment_of(const Arrays& arrays) {
-  const auto address = [](const Array& array) {
-    return reinterpret_cast<std::uintptr_t>(array.data);
-  };
-  const int bytes =
-      1 << std::countr_zero(address(arrays.a) | address(arrays.b) | address(arrays.c) | 16U);
-  if (bytes < size_of(arrays.type)) {
-    throw InputError(fmt::format("{} data must be aligned to {} bytes", to_text(arrays.type),
-                                 size_of(arrays.type)));
-  }
-  return bytes;
-}
-
 }  // namespace
 
 ViewPlan::ViewPlan(const Queue& queue, const Arrays& arrays, const Table& table,
@@ -114,27 +100,24 @@ ViewPlan::ViewPlan(const Queue& queue, const Arrays& arrays, const Table& table,
   }
   const BlasInput left = blas_input(a);
   const BlasInput right = blas_input(b);
-  problem_ = canonical({.type = arrays.type,
-                        .m = c.rows,
-                        .n = c.columns,
-                        .k = a.columns,
-                        .batch = c.count.value_or(1),
-                        .trans_a = left.op,
-                        .trans_b = right.op,
-                        .lda = left.ld,
-                        .ldb = right.ld,
-                        .ldc = c.ld(),
-                        .stride_a = a.stride,
-                        .stride_b = b.stride,
-                        .stride_c = c.stride,
-                        .beta_is_zero = options.beta_is_zero,
-                        .align = alignment_of(arrays),
-                        .deterministic = options.deterministic});
-
-  const Variants& variants = variants_for(arrays.type);
-  chosen_ = choose(variants, problem_, table, queue);
-  const bool is_baseline = chosen_.choice.candidate.variant == variants.front().name;
-  for_any_alignment_ = is_baseline ? chosen_.plan : choose(variants, problem_, {}, queue).plan;
+  problem_ = canonical(
+      {.type = arrays.type,
+       .m = c.rows,
+       .n = c.columns,
+       .k = a.columns,
+       .batch = c.count.value_or(1),
+       .trans_a = left.op,
+       .trans_b = right.op,
+       .lda = left.ld,
+       .ldb = right.ld,
+       .ldc = c.ld(),
+       .stride_a = a.stride,
+       .stride_b = b.stride,
+       .stride_c = c.stride,
+       .beta_is_zero = options.beta_is_zero,
+       .align = alignment_of(arrays.type, {{}, arrays.a.data, arrays.b.data, {}, arrays.c.data}),
+       .deterministic = options.deterministic});
+  plan_ = {problem_, table, queue, options.tuning};
 }
 
 void ViewPlan::run(c128 alpha, const Arrays& arrays, c128 beta) const {
@@ -143,10 +126,9 @@ void ViewPlan::run(c128 alpha, const Arrays& arrays, c128 beta) const {
     throw InputError("these Views differ in type, extents or strides from the plan's");
   }
   require_factors_for(arrays.type, alpha, beta);
-  const Plan& plan = alignment_of(arrays) >= problem_.align ? chosen_.plan : for_any_alignment_;
   const Array& left = swaps_inputs_ ? arrays.b : arrays.a;
   const Array& right = swaps_inputs_ ? arrays.a : arrays.b;
-  plan({alpha, left.data, right.data, beta, arrays.c.data});
+  plan_.run({alpha, left.data, right.data, beta, arrays.c.data});
 }
 
 std::string ViewPlan::workload() const { return to_text(problem_); }

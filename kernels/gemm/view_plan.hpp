@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/array.hpp"
-#include "kernels/gemm/dispatch.hpp"
+#include "kernels/gemm/pointer_plan.hpp"
 
 // What GemmPlan does once the types of its Views are out of the way.
 namespace kerf::gemm {
@@ -18,6 +18,8 @@ struct Options {
   /// Allows only variants that give the same bits on every run.
   bool deterministic = false;
   BatchIndex batch_index = BatchIndex::first;
+  /// For a problem that the table has no exact entry for.
+  SelfTuning tuning;
 };
 
 struct Arrays {
@@ -31,7 +33,7 @@ class ViewPlan {
 
   void run(c128 alpha, const Arrays& arrays, c128 beta) const;
 
-  [[nodiscard]] const Choice& choice() const { return chosen_.choice; }
+  [[nodiscard]] const Choice& choice() const { return plan_.choice(); }
   [[nodiscard]] std::string workload() const;
 
  private:
@@ -39,8 +41,7 @@ class ViewPlan {
   Problem problem_;
   /// A row-major C is computed as its column-major transpose: op(B)' op(A)'.
   bool swaps_inputs_ = false;
-  ChosenPlan chosen_;
-  Plan for_any_alignment_;
+  PointerPlan plan_;
 };
 
 }  // namespace kerf::gemm

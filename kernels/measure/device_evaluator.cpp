@@ -1,6 +1,7 @@
 #include "kernels/measure/device_evaluator.hpp"
 
 #include <chrono>
+#include <cmath>
 
 #include "kernels/runtime/range.hpp"
 #include "tuner/error.hpp"
@@ -16,8 +17,8 @@ constexpr double loading_from_us = 100;
 
 }  // namespace
 
-DeviceEvaluator::DeviceEvaluator(const Task& task, Timer& timer)
-    : timer_(timer), testbed_(task.testbed(timer.queue())) {}
+DeviceEvaluator::DeviceEvaluator(const Task& task, Timer& timer, std::optional<std::size_t> samples)
+    : timer_(timer), samples_(samples), testbed_(task.testbed(timer.queue())) {}
 
 Testbed::Run DeviceEvaluator::prepare(const Candidate& candidate, Trial& trial) {
   using Clock = std::chrono::steady_clock;
@@ -47,36 +48,69 @@ Testbed::Run DeviceEvaluator::admit(const Candidate& candidate, Trial& trial) {
   } catch (const Unsupported& reason) {
     trial.status = Status::unsupported;
     trial.error = reason.what();
+  } catch (const TrialFailure& failure) {
+    trial = {failure.status, {}, failure.what()};
   }
   return {};
+}
+
+double DeviceEvaluator::sample_us(const Testbed::Run& run, Trial& trial) {
+  try {
+    if (trial.status == Status::ok) return testbed_->sample_us(run, timer_);
+  } catch (const TrialFailure& failure) {
+    trial = {failure.status, {}, failure.what()};
+  }
+  return HUGE_VAL;
 }
 
 Trial DeviceEvaluator::screen(const Candidate& candidate, double best_us) {
   Trial trial;
   const Testbed::Run run = admit(candidate, trial);
   const ProfilerRange range("screen " + to_text(candidate));
-  while (run && trial.samples_us.size() < screening_samples) {
-    trial.samples_us.push_back(testbed_->sample_us(run, timer_));
-    const double first_us = trial.samples_us.front();
-    if (first_us > hopeless_slowdown * best_us || first_us > one_sample_from_us) break;
+  Samples samples;
+  while (trial.status == Status::ok && samples.size() < samples_.value_or(screening_samples)) {
+    samples.push_back(sample_us(run, trial));
+    if (!samples_ && samples.front() > std::min(hopeless_slowdown * best_us, one_sample_from_us))
+      break;
   }
+  if (trial.status == Status::ok) trial.samples_us = samples;
   return trial;
 }
 
 std::vector<Trial> DeviceEvaluator::race(const std::vector<Candidate>& candidates, int rounds) {
   std::vector<Trial> trials(candidates.size());
   std::vector<Testbed::Run> runs;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    if (auto run = admit(candidates[i], trials[i])) runs.push_back(std::move(run));
-  }
+  runs.reserve(candidates.size());
+  for (std::size_t i = 0; i < candidates.size(); ++i)
+    runs.push_back(admit(candidates[i], trials[i]));
   const ProfilerRange range("race");
-  const std::vector<Samples> samples = interleave(
-      runs.size(), rounds, [&](std::size_t i) { return testbed_->sample_us(runs[i], timer_); });
-  auto next = samples.begin();
-  for (Trial& trial : trials) {
-    if (trial.status == Status::ok) trial.samples_us = *next++;
+  const std::vector<Samples> samples =
+      interleave(runs.size(), rounds, [&](std::size_t i) { return sample_us(runs[i], trials[i]); });
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    if (trials[i].status == Status::ok) trials[i].samples_us = samples[i];
   }
   return trials;
+}
+
+std::optional<double> DeviceEvaluator::energy_uj(const Candidate& candidate, double time_us) {
+  const Queue& queue = timer_.queue();
+  if (!energy_meter_uj(queue.device())) return std::nullopt;
+  const Testbed::Run run = testbed_->prepare(candidate);
+  const double batch = std::ceil(10e3 / std::max(time_us, 5.0));
+  // The meter moves in steps, so calls are counted from one step to another.
+  std::vector<std::pair<double, double>> steps;
+  double last = 0;
+  for (double calls = 0; calls < 300 * batch && steps.size() < 7; calls += batch) {
+    for (int i = 0; i < batch; ++i) run();
+    const double reading = energy_meter_uj(queue.device()).value_or(0);
+    if (steps.empty() || (calls >= steps.back().first + 5 * batch && reading != last))
+      steps.emplace_back(calls, reading);
+    last = reading;
+    queue.wait();
+  }
+  if (steps.size() < 7) return std::nullopt;
+  // The first steps still hold the time before.
+  return (steps.back().second - steps[2].second) / (steps.back().first - steps[2].first);
 }
 
 }  // namespace kerf

@@ -52,6 +52,15 @@ double Roofline::flops_per_us(const Task& peak) {
   return rate;
 }
 
+void Roofline::describe(const Task& task, Entry& entry) {
+  entry.flops = task.cost().flops;
+  entry.bytes = task.cost().bytes;
+  entry.floor_us = task.has_known_cost() ? floor_us(task) : 0;
+  entry.provenance["copy_gb_s"] = static_cast<std::int64_t>(copy_bytes_per_us_ / 1e3);
+  if (const auto peak = task.peak_task(timer_.queue().device()))
+    entry.provenance["peak_gflop_s"] = static_cast<std::int64_t>(flops_per_us(*peak) / 1e3);
+}
+
 double Roofline::floor_us(const Task& task) {
   const Cost cost = task.cost();
   const auto peak = task.peak_task(timer_.queue().device());

@@ -16,6 +16,9 @@ class Roofline {
   /// An empty launch, plus the longer of moving the task's bytes and doing its arithmetic.
   double floor_us(const Task& task);
 
+  /// Sets the entry's cost and floor, and notes the ceilings.
+  void describe(const Task& task, Entry& entry);
+
   [[nodiscard]] double launch_us() const { return launch_us_; }
   /// Counts bytes read and bytes written.
   [[nodiscard]] double copy_bytes_per_us() const { return copy_bytes_per_us_; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,9 @@ std::vector<Device> visible_devices();
 
 /// Clocks, power and driver as they are now, as far as the device tells.
 Provenance telemetry(const Device& device);
+
+/// What the device has used since some time in the past, if it tells.
+std::optional<double> energy_meter_uj(const Device& device);
 
 /// Why this build must not measure on the device; empty if it may.
 std::string architecture_mismatch(const Device& device);

@@ -7,6 +7,10 @@
 #include "kernels/runtime/session.hpp"
 #include "tuner/error.hpp"
 
+#if !defined(KERF_CPU)
+#include "kernels/runtime/gpu/api.hpp"
+#endif
+
 namespace kerf {
 namespace {
 
@@ -61,6 +65,40 @@ Session::Session(int preferred_device) {
 }
 
 Session::~Session() { Kokkos::finalize(); }
+
+void start_kokkos_for_good() {
+  if (Kokkos::is_initialized()) return;
+  const int index = std::get<int>(identity_of_stream(nullptr));
+  if (const std::string why = architecture_mismatch(devices().at(index)); !why.empty())
+    throw InputError(why);
+#if defined(KERF_CPU)
+  Kokkos::initialize();
+#else
+  Kokkos::initialize(Kokkos::InitializationSettings().set_device_id(index));
+#endif
+}
+
+Queue queue_on([[maybe_unused]] void* stream) {
+#if defined(KERF_CPU)
+  return {};
+#else
+  // A new thread has no context until then, and Kokkos asks the stream for its own.
+  const int index = std::get<int>(identity_of_stream(stream));
+  gpu::check(KERF_GPU(SetDevice)(index), "choosing the GPU");
+  return Queue({ExecutionSpace(static_cast<gpu::Stream>(stream))});
+#endif
+}
+
+StreamIdentity identity_of_stream([[maybe_unused]] void* stream) {
+#if defined(KERF_CPU)
+  return {};
+#else
+  int index = 0;
+  gpu::check(KERF_GPU(GetDevice)(&index), "asking for the current GPU");
+  return {stream, index,
+          stream == KERF_GPU(StreamPerThread) ? std::this_thread::get_id() : std::thread::id()};
+#endif
+}
 
 void at_finalize(const std::function<void()>& release) { Kokkos::push_finalize_hook(release); }
 

@@ -1,5 +1,5 @@
 target_sources(kerf_host PRIVATE
-  dispatch.cpp key.cpp task.cpp testbed.cpp variants.cpp view_plan.cpp
+  dispatch.cpp host_copy.cpp key.cpp task.cpp testbed.cpp variants.cpp view_plan.cpp
   input/entry_lines.cpp input/generators.cpp input/matrix.cpp input/matrix_market.cpp
   input/text_blocks.cpp input/triplets.cpp)
 target_sources(kerf_kernels PRIVATE reference.cpp portable/slices.cpp portable/structure.cpp)

@@ -26,7 +26,7 @@ Choice choose(const Variants& variants, const Problem& problem, const Table& tab
     variant_to_run(variants, problem, candidate, queue);
     if (plan != nullptr) *plan = prepare(variants, problem, candidate, queue);
   };
-  const Candidate baseline = candidates_of(variants, 1, problem, queue).front();
+  const Candidate baseline = baselines_of(variants, problem, queue).front();
   return choose_by(attempt, variants, problem, baseline, table, queue);
 }
 

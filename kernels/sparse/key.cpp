@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tuner/error.hpp"
+
 namespace kerf::sparse {
 namespace {
 
@@ -62,6 +64,27 @@ Problem parse_options(const FieldReader& reader, bool is_spmm, bool has_complex_
   problem.calls = reader.size("calls", 0);
   if (problem.calls == 0 && reader.word("calls")) reader.refuse("calls", "leaves nothing to tune");
   return problem;
+}
+
+Problem with_matrix(Problem options, const Matrix& matrix) {
+  options.a = {matrix.rows(), matrix.cols, matrix.nnz(), {nullptr, options.a.offsets.is_wide}};
+  options.survey = matrix.survey;
+  options.pack_dense();
+  return options;
+}
+
+Parsed parse(const Fields& fields, bool is_spmm) {
+  const FieldReader reader(fields,
+                           is_spmm ? std::span<const std::string_view>(spmm_keys) : spmv_keys);
+  if (!fields.contains("matrix")) throw InputError("'matrix' is missing");
+  const std::int64_t tile = reader.size("tile", 1);
+  if (tile == 0) reader.refuse("tile", "leaves no matrix");
+  parse_options(reader, is_spmm, false);  // A mistake should not wait for a large file.
+  const auto matrix = load_matrix(fields.at("matrix"), tile);
+  Problem problem =
+      with_matrix(parse_options(reader, is_spmm, matrix->values.are_complex), *matrix);
+  if (problem.a.nnz > INT32_MAX) problem.a.offsets.is_wide = true;
+  return {problem, fields.at("matrix"), tile, matrix->values};
 }
 
 double row_deviation(const Problem& problem) {

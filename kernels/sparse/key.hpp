@@ -5,6 +5,7 @@
 #include <span>
 
 #include "kernels/fields.hpp"
+#include "kernels/sparse/input/matrix.hpp"
 #include "kernels/sparse/problem.hpp"
 
 // A sparse problem as users write it and as tables store it.
@@ -19,6 +20,19 @@ inline constexpr std::array<std::string_view, 9> derived_keys{
 
 /// Everything but the matrix, whose values are complex or not. Throws InputError.
 Problem parse_options(const FieldReader& reader, bool is_spmm, bool has_complex_values);
+
+/// The problem with that matrix, and with X and Y packed.
+Problem with_matrix(Problem options, const Matrix& matrix);
+
+struct Parsed {
+  Problem problem;
+  std::string source;
+  std::int64_t tile;
+  ValueSums values;
+};
+
+/// Reads the matrix too. Throws InputError.
+Parsed parse(const Fields& fields, bool is_spmm);
 
 /// Names the matrix by its structure alone.
 ProblemKey key_of(const Problem& problem);

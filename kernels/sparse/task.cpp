@@ -1,6 +1,5 @@
 #include "kernels/sparse/task.hpp"
 
-#include <climits>
 #include <cmath>
 
 #include "kernels/dispatch.hpp"
@@ -13,23 +12,20 @@ namespace {
 
 class SparseTask final : public Task {
  public:
-  SparseTask(const Fields& fields, bool is_spmm) {
-    const FieldReader reader(fields,
-                             is_spmm ? std::span<const std::string_view>(spmm_keys) : spmv_keys);
-    if (!fields.contains("matrix")) throw InputError("'matrix' is missing");
-    source_ = fields.at("matrix");
-    tile_ = reader.size("tile", 1);
-    if (tile_ == 0) reader.refuse("tile", "leaves no matrix");
-    parse_options(reader, is_spmm, false);  // A mistake should not wait for a large file.
-    const auto matrix = load_matrix(source_, tile_);
-    values_ = matrix->values;
-    problem_ = with_matrix(parse_options(reader, is_spmm, values_.are_complex), *matrix);
-    if (problem_.a.nnz > INT_MAX) problem_.a.offsets.is_wide = true;
-  }
+  explicit SparseTask(const Parsed& parsed)
+      : source_(parsed.source),
+        tile_(parsed.tile),
+        values_(parsed.values),
+        problem_(parsed.problem) {}
+
+  SparseTask(const Problem& problem, std::shared_ptr<const Matrix> matrix, std::string source)
+      : source_(std::move(source)),
+        problem_(with_matrix(problem, *matrix)),
+        held_(std::move(matrix)) {}
 
   [[nodiscard]] ProblemKey key() const override {
     ProblemKey key = key_of(problem_);
-    key["matrix"] = source_;
+    if (!source_.empty()) key["matrix"] = source_;
     if (tile_ != 1) key["tile"] = tile_;
     return key;
   }
@@ -74,11 +70,15 @@ class SparseTask final : public Task {
   }
 
   [[nodiscard]] std::vector<Candidate> baselines(const Queue& queue) const override {
-    return candidates_of(list(), 1, problem_, queue);
+    return baselines_of(list(), problem_, queue);
   }
 
-  [[nodiscard]] std::vector<Candidate> candidates(const Queue& queue) const override {
-    return candidates_of(list(), problem_.has_products() ? list().size() : 1, problem_, queue);
+  [[nodiscard]] std::vector<NamedSpace> spaces(const Queue& queue) const override {
+    return spaces_of(list(), problem_.has_products() ? list().size() : 1, problem_, queue);
+  }
+
+  [[nodiscard]] std::optional<double> distance(const ProblemKey& stored) const override {
+    return sparse::distance(problem_, stored);
   }
 
   [[nodiscard]] Choice choose(const Table& table, const Queue& queue) const override {
@@ -86,7 +86,7 @@ class SparseTask final : public Task {
   }
 
   [[nodiscard]] std::unique_ptr<Testbed> testbed(const Queue& queue) const override {
-    auto matrix = load_matrix(source_, tile_);
+    auto matrix = held_ ? held_ : load_matrix(source_, tile_);
     if (key_of(with_matrix(problem_, *matrix)) != key_of(problem_)) {
       throw InputError(source_ + ": changed while kerf was running");
     }
@@ -97,26 +97,25 @@ class SparseTask final : public Task {
   [[nodiscard]] const Variants& list() const { return variants_for(problem_.type); }
 
   std::string source_;
-  std::int64_t tile_;
+  std::int64_t tile_ = 1;
   ValueSums values_;
   Problem problem_;
+  std::shared_ptr<const Matrix> held_;  ///< An application's. Those of files are read again.
 };
 
 template <bool IsSpmm>
-std::unique_ptr<Task> parse(const Fields& fields) {
-  return std::make_unique<SparseTask>(fields, IsSpmm);
+std::unique_ptr<Task> parse_task(const Fields& fields) {
+  return std::make_unique<SparseTask>(parse(fields, IsSpmm));
 }
 
 }  // namespace
 
-Problem with_matrix(Problem options, const Matrix& matrix) {
-  options.a = {matrix.rows(), matrix.cols, matrix.nnz(), {nullptr, options.a.offsets.is_wide}};
-  options.survey = matrix.survey;
-  options.pack_dense();
-  return options;
+std::unique_ptr<Task> make_task(const Problem& problem, std::shared_ptr<const Matrix> matrix,
+                                std::string source) {
+  return std::make_unique<SparseTask>(problem, std::move(matrix), std::move(source));
 }
 
-Family spmv_family() { return {"spmv", spmv_keys, parse<false>, derived_keys}; }
-Family spmm_family() { return {"spmm", spmm_keys, parse<true>, derived_keys}; }
+Family spmv_family() { return {"spmv", spmv_keys, parse_task<false>, derived_keys}; }
+Family spmm_family() { return {"spmm", spmm_keys, parse_task<true>, derived_keys}; }
 
 }  // namespace kerf::sparse

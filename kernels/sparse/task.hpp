@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/sparse/input/matrix.hpp"
+#include "kernels/sparse/key.hpp"
 #include "kernels/sparse/variant.hpp"
 #include "kernels/task.hpp"
 
@@ -9,8 +9,9 @@ namespace kerf::sparse {
 Family spmv_family();
 Family spmm_family();
 
-/// The problem with that matrix, and with X and Y packed.
-Problem with_matrix(Problem options, const Matrix& matrix);
+/// For a matrix in memory. `source` is the file that holds it, or empty.
+std::unique_ptr<Task> make_task(const Problem& problem, std::shared_ptr<const Matrix> matrix,
+                                std::string source);
 
 /// The variants must outlive the testbed.
 std::unique_ptr<Testbed> make_testbed(const Problem& problem, std::shared_ptr<const Matrix> matrix,

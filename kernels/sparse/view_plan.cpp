@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "kernels/sparse/input/matrix.hpp"
+#include "kernels/sparse/host_copy.hpp"
 #include "kernels/sparse/key.hpp"
 #include "kernels/sparse/portable/structure.hpp"
+#include "kernels/sparse/task.hpp"
 #include "tuner/error.hpp"
 
 namespace kerf::sparse {
@@ -84,6 +85,21 @@ ViewPlan::ViewPlan(const Queue& queue, const CsrArrays& a, const Array& x, const
                     csr.nnz, csr.cols));
   }
   choice_ = choose(variants_for(a.type), problem_, table, queue, &plan_);
+  if (choice_.match != Match::exact && problem_.has_products())
+    make_up_for_miss(queue, table, options.tuning);
+}
+
+void ViewPlan::make_up_for_miss(const Queue& queue, const Table& table, const SelfTuning& tuning) {
+  const auto misses = misses_file();
+  if (!misses && tuning.seconds <= 0) return;
+  const auto matrix = structure_on_host(problem_, queue);
+  const std::string file =
+      misses ? fmt::format("{}.{:016x}.mtx", misses->string(), problem_.survey.hash) : "";
+  const auto task = make_task(problem_, matrix, file);
+  if (misses && !std::filesystem::exists(file)) write_structure(*matrix, file);
+  record_miss(task->text());
+  if (const auto tuned = tune_now(*task, table, queue, tuning))
+    choice_ = choose(variants_for(problem_.type), problem_, *tuned, queue, &plan_);
 }
 
 void ViewPlan::set_values(Scalar type, const Array& values) {

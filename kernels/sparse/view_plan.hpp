@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/array.hpp"
+#include "kernels/self_tuning.hpp"
 #include "kernels/sparse/dispatch.hpp"
 
 // What SparsePlan does once the types of its Views are out of the way.
@@ -13,6 +14,8 @@ struct Options {
   bool deterministic = false;
   /// How often the plan will run, so that no conversion costs more than it saves. 0: very often.
   std::int64_t calls = 0;
+  /// For a problem that the table has no exact entry for.
+  SelfTuning tuning;
 };
 
 struct CsrArrays {
@@ -33,6 +36,8 @@ class ViewPlan {
   [[nodiscard]] ProblemKey key() const;
 
  private:
+  void make_up_for_miss(const Queue& queue, const Table& table, const SelfTuning& tuning);
+
   Problem problem_;
   ArrayShape x_, y_;
   Plan plan_;

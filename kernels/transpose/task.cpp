@@ -81,11 +81,15 @@ class TransposeTask final : public Task {
   }
 
   [[nodiscard]] std::vector<Candidate> baselines(const Queue& queue) const override {
-    return candidates_of(list(), 1, problem_, queue);
+    return baselines_of(list(), problem_, queue);
   }
 
-  [[nodiscard]] std::vector<Candidate> candidates(const Queue& queue) const override {
-    return candidates_of(list(), list().size(), problem_, queue);
+  [[nodiscard]] std::vector<NamedSpace> spaces(const Queue& queue) const override {
+    return spaces_of(list(), list().size(), problem_, queue);
+  }
+
+  [[nodiscard]] std::optional<double> distance(const ProblemKey& stored) const override {
+    return transpose::distance(problem_, stored);
   }
 
   [[nodiscard]] Choice choose(const Table& table, const Queue& queue) const override {
@@ -125,12 +129,21 @@ Family family(Kind kind) {
                                 : parse_task<Kind::transpose>};
 }
 
+Choice choose_or_tune(const Problem& problem, const Table& table, const Queue& queue,
+                      const SelfTuning& tuning) {
+  Choice choice = choose(problem, table, queue);
+  if (choice.match == Match::exact) return choice;
+  record_miss(to_text(problem));
+  const auto tuned = tune_now(TransposeTask(problem), table, queue, tuning);
+  return tuned ? choose(problem, *tuned, queue) : choice;
+}
+
 Choice choose(const Problem& problem, const Table& table, const Queue& queue) {
   const Variants& variants = variants_for(problem.kind);
   const auto attempt = [&](const Candidate& candidate) {
     variant_to_run(variants, problem, candidate, queue);
   };
-  return choose_by(attempt, variants, problem, candidates_of(variants, 1, problem, queue).front(),
+  return choose_by(attempt, variants, problem, baselines_of(variants, problem, queue).front(),
                    table, queue);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/task.hpp"
+#include "kernels/self_tuning.hpp"
 #include "kernels/transpose/variant.hpp"
 
 namespace kerf::transpose {
@@ -12,5 +12,9 @@ Choice choose(const Problem& problem, const Table& table, const Queue& queue);
 
 /// Throws Unsupported, saying why the candidate cannot run the problem.
 Plan prepare(const Problem& problem, const Candidate& candidate, const Queue& queue);
+
+/// For a permutation. One that the table lacks is recorded or tuned, if that was asked for.
+Choice choose_or_tune(const Problem& problem, const Table& table, const Queue& queue,
+                      const SelfTuning& tuning);
 
 }  // namespace kerf::transpose

@@ -3,11 +3,11 @@
 
 build_packages=(
   cmake ninja-build g++ libfmt-dev nlohmann-json3-dev libcli11-dev libbenchmark-dev libcsv-dev
-  zlib1g-dev libbz2-dev libfast-float-dev
+  zlib1g-dev libbz2-dev libfast-float-dev libeigen3-dev libmuparser-dev libsimdjson-dev
 )
-cpu_packages=(libtrilinos-kokkos-dev libopenblas-dev libeigen3-dev libfftw3-dev libfftw3-mpi-dev)
+cpu_packages=(libtrilinos-kokkos-dev libopenblas-dev libfftw3-dev libfftw3-mpi-dev)
 test_packages=(
-  libgtest-dev libgmock-dev libbenchmark-tools python3-pytest python3-jsonschema python3-scipy
+  gfortran pkgconf libgtest-dev libgmock-dev libbenchmark-tools python3-pytest python3-jsonschema python3-scipy
 )
 
 as_root() {

@@ -8,7 +8,7 @@ root_packages=(
   libbenchmark-dev libgtest-dev libgmock-dev libopenblas-dev libcsv-dev
   zlib1g-dev libbz2-dev libeigen3-dev libopenmpi-dev openmpi-bin python3-pytest python3-jsonschema
   hipcc libhipblas-dev libhipblaslt-dev libamd-smi-dev libroctx-dev librocthrust-dev
-  libhipsparse-dev libfast-float-dev libfftw3-dev libhipfft-dev
+  libhipsparse-dev libfast-float-dev libfftw3-dev libhipfft-dev libmuparser-dev libsimdjson-dev
 )
 
 host_mirror() {

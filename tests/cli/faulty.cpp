@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "bench/commands.hpp"
+#include "kerf/tunable.hpp"
 #include "kernels/gemm/key.hpp"
 #include "kernels/gemm/task.hpp"
 #include "kernels/measure/probes.hpp"
@@ -59,5 +59,5 @@ std::unique_ptr<Task> parse_faulty(const Fields& fields) {
 
 int main(int count, char** words) {
   kerf::add_family({"faulty", kerf::gemm::keys, kerf::gemm::parse_faulty});
-  return kerf::bench::run_command_line(count, words);
+  return kerf::run_program(count, words, {});
 }

@@ -36,7 +36,7 @@ std::string verdict_on(const std::string& keys = "") {
   const auto task = make_task(problem_of("type=f32 m=40 n=30 k=200 " + keys), variants);
   Timer timer(Queue(), Cache::warm);
   DeviceEvaluator evaluator(*task, timer);
-  const Outcome outcome = search(evaluator, task->candidates(timer.queue()));
+  const Outcome outcome = search(evaluator, task->spaces(timer.queue()));
   if (outcome.failures.empty()) return "passed";
   EXPECT_EQ(outcome.winner->candidate.variant, variants.front().name);
   return outcome.failures.front().trial.error;

@@ -1,5 +1,7 @@
 // The spaces and kernels of GPUs with 32- and 64-wide warps, played by the CPU.
 
+#include <algorithm>
+
 #include "tests/gemm/conformance.hpp"
 
 namespace kerf::gemm {
@@ -11,7 +13,7 @@ class DescribedGpu : public ConformanceTest {
     const Problem problem = problem_of(text, {{"type", std::string(to_text(GetParam()))}});
     const auto task = make_task(problem, variants);
     const auto testbed = task->testbed(queue);
-    std::vector<Candidate> candidates = task->candidates(queue);
+    std::vector<Candidate> candidates = candidates_in(task->spaces(queue));
     EXPECT_GT(candidates.size(), 1U) << text;
     std::shuffle(candidates.begin(), candidates.end(), random);
     candidates.resize(std::min<std::size_t>(candidates.size(), 20));
@@ -38,7 +40,8 @@ TEST_P(DescribedGpu, OffersOnlyWholeWarpsAndWhatFitsItsScratch) {
         problem_of("m=32 n=32 k=32", {{"type", std::string(to_text(GetParam()))}});
     std::vector<Config> configs;
     for (const Candidate& candidate :
-         make_task(problem, variants)->candidates(test::described_gpu(warp_width, scratch_bytes))) {
+         candidates_in(make_task(problem, variants)
+                           ->spaces(test::described_gpu(warp_width, scratch_bytes)))) {
       if (candidate.variant == "tiled") configs.push_back(candidate.config);
     }
     return configs;

@@ -12,7 +12,7 @@ namespace {
 class Dispatch : public testing::Test {
  protected:
   Dispatch() {
-    for (const Candidate& candidate : candidates(variants, tuned, queue)) {
+    for (const Candidate& candidate : candidates_in(spaces(variants, tuned, queue))) {
       if (candidate.variant == "small") entry.winner = candidate;
     }
     for (const ListedVariant& variant : variants) {
@@ -54,7 +54,7 @@ TEST_F(Dispatch, AConfigThatThisBuildLacksIsStaleAndNeverRuns) {
 TEST_F(Dispatch, DeterministicProblemsShutOutVariantsThatMayVary) {
   for (ListedVariant& variant : variants) variant.is_repeatable = variant.name != "small";
   tuned.deterministic = true;
-  for (const Candidate& candidate : candidates(variants, tuned, queue)) {
+  for (const Candidate& candidate : candidates_in(spaces(variants, tuned, queue))) {
     EXPECT_NE(candidate.variant, "small");
   }
   EXPECT_THROW(prepare(variants, tuned, entry.winner, queue), Unsupported);

@@ -54,7 +54,7 @@ Table table_for(const GemmPlan& plan) {
   const gemm::Problem problem = gemm::problem_of(text);
   const gemm::Variants& variants = gemm::variants_for(problem.type);
   Entry entry{key_of(problem), Queue().device().model,
-              candidates(variants, problem, Queue()).back()};
+              candidates_in(spaces(variants, problem, Queue())).back()};
   for (const auto& variant : variants) {
     if (variant.name == entry.winner.variant) entry.freshness = freshness(variant);
   }

@@ -124,7 +124,7 @@ TEST_P(SparseConformance, DescribedGpusAreOfferedEveryKindOfKernel) {
     const auto task =
         spmv_family().parse({{"matrix", "fem3_6"}, {"type", std::string(to_text(GetParam()))}});
     std::set<std::string> offered;
-    for (const Candidate& candidate : task->candidates(described)) {
+    for (const Candidate& candidate : candidates_in(task->spaces(described))) {
       offered.insert(candidate.variant);
       if (!candidate.config.contains("threads")) continue;
       EXPECT_EQ(candidate.config.at("threads") % warp_width, 0);

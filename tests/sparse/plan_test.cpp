@@ -57,7 +57,8 @@ TEST_F(SparsePlanTest, EveryCandidateMultipliesAndTakesNewValues) {
   sparse::Problem problem{.a = {3, 4, 3},
                           .survey = {.longest_row = 2, .repeated = 3, .shifted = 3}};
   const sparse::Variants& variants = sparse::variants_for(Scalar::f64);
-  for (const Candidate& candidate : candidates_of(variants, variants.size(), problem, Queue())) {
+  for (const Candidate& candidate :
+       candidates_in(spaces_of(variants, variants.size(), problem, Queue()))) {
     SCOPED_TRACE(to_text(candidate));
     SparsePlan plan = plan_for(x, y, table_with(candidate));
     EXPECT_EQ(plan.match(), Match::exact);

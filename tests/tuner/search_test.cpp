@@ -16,6 +16,15 @@ struct Times {
   double screening_us, racing_us;
 };
 
+Outcome search(Evaluator& evaluator, const std::vector<Candidate>& candidates,
+               double calls = HUGE_VAL) {
+  std::vector<NamedSpace> spaces;
+  spaces.reserve(candidates.size());
+  for (const auto& [variant, config] : candidates)
+    spaces.push_back({variant, Space().axis({config})});
+  return kerf::search(evaluator, spaces, {.calls = calls});
+}
+
 Outcome search_among(const std::vector<Times>& all) {
   FakeEvaluator evaluator;
   evaluator.time_us = [&](const Candidate& candidate, FakeEvaluator::Stage stage) {

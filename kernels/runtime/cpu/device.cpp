@@ -51,6 +51,8 @@ Provenance telemetry(const Device& /*device*/) {
   return {{"core_clock_mhz", std::int64_t{std::stol(*megahertz)}}};
 }
 
+std::optional<double> energy_meter_uj(const Device& /*device*/) { return std::nullopt; }
+
 std::string architecture_mismatch(const Device& /*device*/) {
   const auto lacks = [](const char* extension) {
     return std::string("this kerf was built for a processor with ") + extension +

@@ -36,16 +36,28 @@ std::string throttle_text(unsigned long long reasons) {
   return text.empty() ? "none" : text;
 }
 
+// NVML numbers devices in its own order and ignores CUDA_VISIBLE_DEVICES.
+nvmlDevice_t handle_of(const Device& device) {
+  static const bool is_running = KERF_NVML(nvmlInit_v2);
+  nvmlDevice_t handle = nullptr;
+  const bool is_found = is_running && KERF_NVML(nvmlDeviceGetHandleByPciBusId_v2,
+                                                device.pci_address.c_str(), &handle);
+  return is_found ? handle : nullptr;
+}
+
 }  // namespace
 
+std::optional<double> energy_meter_uj(const Device& device) {
+  nvmlDevice_t handle = handle_of(device);
+  unsigned long long millijoules = 0;
+  if (handle == nullptr || !KERF_NVML(nvmlDeviceGetTotalEnergyConsumption, handle, &millijoules))
+    return std::nullopt;
+  return 1e3 * static_cast<double>(millijoules);
+}
+
 Provenance telemetry(const Device& device) {
-  static const bool is_running = KERF_NVML(nvmlInit_v2);
-  // NVML numbers devices in its own order and ignores CUDA_VISIBLE_DEVICES.
-  nvmlDevice_t handle = nullptr;
-  if (!is_running ||
-      !KERF_NVML(nvmlDeviceGetHandleByPciBusId_v2, device.pci_address.c_str(), &handle)) {
-    return {};
-  }
+  nvmlDevice_t handle = handle_of(device);
+  if (handle == nullptr) return {};
   Provenance facts;
   unsigned reading = 0;
   if (KERF_NVML(nvmlDeviceGetClockInfo, handle, NVML_CLOCK_SM, &reading)) {

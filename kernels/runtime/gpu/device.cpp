@@ -65,6 +65,7 @@ std::string architecture_mismatch(const Device& device) {
 }
 
 #if !defined(KERF_WITH_NVML) && !defined(KERF_WITH_AMDSMI)
+std::optional<double> energy_meter_uj(const Device& /*device*/) { return std::nullopt; }
 Provenance telemetry(const Device& /*device*/) { return {}; }
 #endif
 

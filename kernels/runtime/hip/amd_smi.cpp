@@ -30,6 +30,17 @@ amdsmi_processor_handle handle_of(const Device& device) {
 
 }  // namespace
 
+std::optional<double> energy_meter_uj(const Device& device) {
+  amdsmi_processor_handle handle = handle_of(device);
+  std::uint64_t ticks = 0;
+  float microjoules_a_tick = 0;
+  std::uint64_t time = 0;
+  if (handle == nullptr ||
+      !succeeded(amdsmi_get_energy_count(handle, &ticks, &microjoules_a_tick, &time)))
+    return std::nullopt;
+  return static_cast<double>(ticks) * microjoules_a_tick;
+}
+
 Provenance telemetry(const Device& device) {
   amdsmi_processor_handle handle = handle_of(device);
   if (handle == nullptr) return {};

@@ -34,6 +34,7 @@ ArrayPlan::ArrayPlan(std::shared_ptr<Ranks> ranks, Problem problem, const Table&
   } catch (const Unsupported&) {
     take_first_ranks(choose(problem_, {}, ranks->queue()));
   }
+  if (choice_.match != Match::exact && ranks->rank() == 0) record_miss(own);
 }
 
 void ArrayPlan::take_first_ranks(const Choice& choice) {

@@ -1,11 +1,23 @@
-#include "bench/tune/entry.hpp"
+#include "kernels/measure/entry.hpp"
 
 #include <fmt/chrono.h>
 
 #include "kerf/config.hpp"
 #include "kernels/runtime/host.hpp"
 
-namespace kerf::bench {
+namespace kerf {
+
+TrialContext context_of(const Task& task, const Timer& timer) {
+  const Device& device = timer.queue().device();
+  return {task.key(), device.model, device.uuid, to_text(timer.cache()), task.variants()};
+}
+
+SearchOptions search_options(const Task& task, const Table& known, const Device& device) {
+  const auto distance = [&task](const ProblemKey& stored) { return task.distance(stored); };
+  return {.calls = calls_of(task.key()), .hints = [&, distance] {
+            return hints_from(known, {{}, device.model, distance});
+          }};
+}
 
 Provenance provenance_now(const Device& device) {
   Provenance provenance = telemetry(device);
@@ -42,7 +54,8 @@ Entry entry_of(const Outcome& outcome, const TrialContext& context, const Device
         {best.candidate, median(best.trial.samples_us), best.trial.setup_us});
   }
   entry.provenance = provenance_now(device);
+  entry.provenance["evaluations"] = static_cast<std::int64_t>(outcome.evaluations);
   return entry;
 }
 
-}  // namespace kerf::bench
+}  // namespace kerf

@@ -1,0 +1,191 @@
+#include "bench/report/overview.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tuner/error.hpp"
+#include "tuner/journal.hpp"
+#include "tuner/pairing.hpp"
+
+namespace kerf::bench {
+namespace {
+
+using Devices = std::vector<const DeviceResults*>;
+
+bool is_vendors(const std::string& variant) {
+  constexpr std::array libraries{"cblas",    "cublas",    "hipblas",   "eigen",
+                                 "cusparse", "rocsparse", "hipsparse", "alltoall",
+                                 "nccl",     "deep_copy", "default"};
+  return std::ranges::any_of(libraries,
+                             [&](const char* name) { return variant.starts_with(name); });
+}
+
+/// The least time among the variants that `counts`, but never below the winner's, which is surer.
+double best_us(const Entry& entry, bool (*counts)(const std::string&)) {
+  double least = counts(entry.winner.variant) ? entry.time_us : HUGE_VAL;
+  for (const VariantBest& best : entry.best_of_variant) {
+    if (counts(best.candidate.variant))
+      least = std::min(least, std::max(best.time_us, entry.time_us));
+  }
+  return least;
+}
+
+Breakdown breakdown_of(const Overview& overview, const DeviceResults& device,
+                       const std::string& family) {
+  Breakdown breakdown{family, &device};
+  std::array<std::vector<double>, 3> speedups;
+  std::vector<double> shares;
+  for (const auto& [number, entry] : device.entries) {
+    if (overview.problems[number].family != family || entry->time_us <= 0) continue;
+    ++breakdown.problems;
+    ++breakdown.wins[entry->winner.variant];
+    if (entry->floor_us > 0) shares.push_back(entry->floor_us / entry->time_us);
+    if (entry->baseline_us.value_or(0) <= 0) continue;
+    const auto is_portable = [](const std::string& name) {
+      return !is_vendors(name) && name != "mfma";
+    };
+    const std::array times{std::min(*entry->baseline_us, best_us(*entry, is_vendors)),
+                           best_us(*entry, is_portable), entry->time_us};
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      if (std::isfinite(times.at(i))) speedups.at(i).push_back(*entry->baseline_us / times.at(i));
+    }
+  }
+  for (std::size_t i = 0; i < speedups.size(); ++i) {
+    if (!speedups.at(i).empty())
+      breakdown.speedups.at(i) = {geometric_mean(speedups.at(i)), speedups.at(i).size()};
+  }
+  if (!shares.empty()) breakdown.share_of_ceiling = geometric_mean(shares);
+  return breakdown;
+}
+
+/// An empty family stands for all.
+Race race_of(const Overview& overview, const Devices& devices, const std::string& family,
+             std::string title) {
+  Race race{std::move(title)};
+  for (const DeviceResults* device : devices) race.runners.push_back({device});
+  for (std::size_t number = 0; number < overview.problems.size(); ++number) {
+    const ProblemFacts& problem = overview.problems[number];
+    const auto has_it = [&](const DeviceResults* device) {
+      return device->entries.contains(number);
+    };
+    if ((!family.empty() && problem.family != family) || !std::ranges::all_of(devices, has_it))
+      continue;
+    ++race.problems;
+    const auto add = [&](std::optional<double>& sum, std::optional<double> each) {
+      sum = sum && each ? std::optional(*sum + problem.calls * *each) : std::nullopt;
+    };
+    for (Race::Runner& runner : race.runners) {
+      const Entry& entry = *runner.device->entries.at(number);
+      runner.time_us += problem.calls * entry.time_us;
+      add(runner.plain_us, entry.baseline_us);
+      add(runner.energy_uj, entry.energy_uj);
+    }
+  }
+  std::ranges::stable_sort(race.runners, {}, [](const auto& one) {
+    return std::pair(one.device->is_imported, one.time_us);
+  });
+  return race;
+}
+
+void gather_entries(Overview& overview) {
+  std::vector<const Entry*> entries;
+  std::vector<ProblemKey> problems;
+  for (const Table& table : overview.tables) {
+    for (const Entry& entry : table.entries()) {
+      entries.push_back(&entry);
+      problems.push_back(entry.problem);
+    }
+  }
+  const std::vector<ProblemKey> keys = pairing_keys(problems);
+  std::map<ProblemKey, std::size_t> numbers;
+  std::map<std::tuple<std::string, int, bool>, DeviceResults*> devices;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Entry& entry = *entries[i];
+    const bool is_imported = !entry.imported.empty();
+    // A warm and a cold time are not of the same problem.
+    ProblemKey key = keys[i];
+    key["cache"] = entry.cache == "warm";
+    const auto [place, is_new] = numbers.emplace(key, numbers.size());
+    if (is_new) {
+      overview.problems.push_back(
+          {to_text(entry.problem.at("family")),
+           label_of(entry.problem) + (entry.cache == "warm" ? " (warm cache)" : "")});
+    }
+    double& calls = overview.problems[place->second].calls;
+    calls = std::max(calls, std::strtod(noted(entry, "calls").c_str(), nullptr));
+    DeviceResults*& device = devices[{entry.device.name, entry.device.compute_units, is_imported}];
+    if (device == nullptr)
+      device = &overview.devices.emplace_back(DeviceResults{entry.device.name, is_imported});
+    const Entry*& held = device->entries[place->second];
+    if (held == nullptr || date_of(*held) < date_of(entry)) held = &entry;
+  }
+}
+
+void gather_races(Overview& overview, const std::set<std::string>& families) {
+  Devices measured;
+  for (const DeviceResults& device : overview.devices) {
+    if (!device.is_imported) measured.push_back(&device);
+  }
+  if (!measured.empty())
+    overview.races.push_back(race_of(overview, measured, "", "Whole workload"));
+  for (const std::string& family : families) {
+    Devices own, others;
+    for (const Breakdown& breakdown : overview.breakdowns) {
+      if (breakdown.family == family)
+        (breakdown.device->is_imported ? others : own).push_back(breakdown.device);
+    }
+    if (!own.empty() && families.size() > 1)
+      overview.races.push_back(race_of(overview, own, family, family));
+    for (const DeviceResults* other : others) {
+      Devices runners = own;
+      runners.push_back(other);
+      overview.races.push_back(
+          race_of(overview, runners, family, family + ", beside " + other->name));
+    }
+  }
+}
+
+void gather_gaps(Overview& overview) {
+  for (std::size_t number = 0; number < overview.problems.size(); ++number) {
+    const std::string& label = overview.problems[number].label;
+    const bool was_measured =
+        std::ranges::any_of(overview.devices, [&](const DeviceResults& device) {
+          return !device.is_imported && device.entries.contains(number);
+        });
+    for (const DeviceResults& device : overview.devices) {
+      if (device.is_imported || !was_measured) continue;
+      if (!device.entries.contains(number)) {
+        overview.missing.push_back({device.name, label, "not in the tables"});
+      } else if (!device.entries.at(number)->baseline_us) {
+        overview.failures.push_back({device.name, label, "the plain vendor call failed"});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Overview::Overview(const std::vector<std::string>& table_files) {
+  for (const std::string& file : std::set(table_files.begin(), table_files.end())) {
+    tables.push_back(Table::load(file));
+    for (const RecordedTrial& record : trials_of(file)) {
+      if (!record.trial.has_failed()) continue;
+      failures.push_back({record.context->device.name, label_of(record.context->problem),
+                          to_text(record.candidate) + ": " + record.trial.error});
+    }
+  }
+  gather_entries(*this);
+  if (problems.empty()) throw InputError("the tables hold no entries");
+  std::set<std::string> families;
+  for (const ProblemFacts& problem : problems) families.insert(problem.family);
+  for (const std::string& family : families) {
+    for (const DeviceResults& device : devices) {
+      if (Breakdown one = breakdown_of(*this, device, family); one.problems > 0)
+        breakdowns.push_back(std::move(one));
+    }
+  }
+  gather_races(*this, families);
+  gather_gaps(*this);
+}
+
+}  // namespace kerf::bench
