@@ -32,10 +32,20 @@ class Benchmarks {
   [[nodiscard]] bool found_fault() const { return found_fault_; }
 
  private:
+  [[nodiscard]] Table table_without(const Task& task) const {
+    const Entry* own = table_.find(task.key(), queue_.device().model);
+    Table others;
+    for (const Entry& entry : table_.entries()) {
+      if (&entry != own) others.put(entry);
+    }
+    return others;
+  }
+
   /// What to time, and the word for how it was found.
   std::optional<std::pair<Candidate, std::string>> subject(const Task& task) const {
     if (arguments_.variant.empty()) {
-      const Choice choice = task.choose(table_, queue_);
+      const Choice choice = arguments_.as_unseen ? task.choose(table_without(task), queue_)
+                                                 : task.choose(table_, queue_);
       return {{choice.candidate, std::string(to_text(choice.match))}};
     }
     if (const Entry* entry = table_.find(task.key(), queue_.device().model)) {

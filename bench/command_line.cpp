@@ -76,6 +76,8 @@ class CommandLine {
     auto* table = timing.add_option("--table", arguments_.table, "The table that plans consult");
     timing.add_option("--variant", arguments_.variant, "Time its best config, not the winner")
         ->needs(table);
+    timing.add_flag("--unseen", arguments_.as_unseen,
+                    "As if the table lacked each problem's entry");
     timing.footer("Google Benchmark's flags, --benchmark_NAME=VALUE, are passed on to it.");
     add_file_commands();
   }

@@ -39,6 +39,7 @@ struct Arguments {
   bool measures_energy = false;
   int seeds = 15;
   std::string variant;
+  bool as_unseen = false;
   double threshold_percent = 3;
   std::string format = "text";
   /// What an imported file does not say of itself.

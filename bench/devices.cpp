@@ -4,7 +4,7 @@
 #include "bench/commands.hpp"
 #include "bench/text.hpp"
 #include "kerf/config.hpp"
-#include "kernels/runtime/host.hpp"
+#include "kernels/crew.hpp"
 #include "kernels/runtime/session.hpp"
 #include "tuner/json.hpp"
 
@@ -51,7 +51,7 @@ int devices(const Arguments& arguments) {
   const Json build{{"kerf", KERF_VERSION},
                    {"compiler", kernel_compiler()},
                    {"kokkos", kokkos_version()},
-                   {"mpi", mpi_library()}};
+                   {"mpi", Crew::mpi_library()}};
   if (arguments.json) {
     Json described = Json::array();
     for (const Device& device : all) described.push_back(describe(device));
@@ -60,7 +60,7 @@ int devices(const Arguments& arguments) {
   }
   for (const Device& device : all) print(device);
   fmt::print("kerf {}, built by {}, on Kokkos {}; MPI: {}\n", KERF_VERSION, kernel_compiler(),
-             kokkos_version(), mpi_library());
+             kokkos_version(), Crew::mpi_library());
   return done;
 }
 

@@ -100,4 +100,16 @@ Crew::~Crew() = default;
 bool Crew::follow() const { return false; }
 #endif
 
+std::string Crew::mpi_library() {
+#if defined(KERF_WITH_MPI)
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);  // One of the few calls allowed before MPI_Init.
+  const std::string version = text.data();
+  return version.substr(0, version.find_first_of(",\n"));
+#else
+  return "none";
+#endif
+}
+
 }  // namespace kerf

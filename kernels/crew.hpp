@@ -11,6 +11,8 @@ class Crew {
  public:
   /// Whether this build has MPI.
   static bool is_possible();
+  /// Its name and version, or "none".
+  static std::string mpi_library();
   /// Whether mpirun or srun started this process.
   static bool is_launched();
 

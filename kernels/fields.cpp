@@ -121,7 +121,7 @@ void FieldReader::refuse(const std::string& key, std::string_view cause) const {
 std::string_view trimmed(std::string_view text) {
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
-    for (const std::string_view space : {" ", "\t", "\n", "\xC2\xA0"}) {
+    for (const std::string_view space : {" ", "\t", "\n", "\r", "\xC2\xA0"}) {
       if (text.starts_with(space)) text.remove_prefix(space.size());
       if (text.ends_with(space)) text.remove_suffix(space.size());
     }

@@ -12,8 +12,8 @@ kerf_compile_for_host(kerf_test_main)
 target_link_libraries(kerf_test_main PRIVATE ${test_libraries})
 
 add_executable(tuner_tests
-  tuner/journal_test.cpp tuner/ledger_test.cpp tuner/lookup_test.cpp tuner/search_test.cpp tuner/space_test.cpp
-  tuner/statistics_test.cpp tuner/table_test.cpp)
+  tuner/exploration_test.cpp tuner/journal_test.cpp tuner/ledger_test.cpp tuner/lookup_test.cpp
+  tuner/search_test.cpp tuner/space_test.cpp tuner/statistics_test.cpp tuner/table_test.cpp)
 kerf_compile_for_host(tuner_tests)
 target_link_libraries(tuner_tests PRIVATE kerf_tuner GTest::gtest_main ${test_libraries})
 add_test(NAME tuner_tests COMMAND tuner_tests --gtest_brief=1)
@@ -29,16 +29,29 @@ if(KERF_CPU)
   kerf_add_test(emulation_tests HOST gemm/described_device_test.cpp DEVICE gemm/mfma_test.cpp)
 endif()
 
+# Without kerf_test_main: the interface must start Kokkos itself.
+kerf_add_program(c_tests HOST interfaces/c_test.cpp LIBRARIES kerf::c GTest::gtest_main ${test_libraries})
+add_test(NAME c_tests COMMAND c_tests --gtest_brief=1)
+
+function(kerf_run_on_ranks name ranks)
+  add_test(NAME ${name}
+           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:${name}>)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "OMPI_MCA_rmaps_base_oversubscribe=1;PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe;\
+OMPI_MCA_mpi_yield_when_idle=1;OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;\
+OMP_NUM_THREADS=1")
+endfunction()
+
 if(KERF_WITH_MPI)
   kerf_add_program(transpose_tests
     HOST transpose/conformance_test.cpp transpose/main.cpp DEVICE transpose/plan_test.cpp
     LIBRARIES ${test_libraries} kerf_test_main kerf_backend)
-  add_test(NAME transpose_tests
-           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 6 $<TARGET_FILE:transpose_tests>)
-  set_tests_properties(transpose_tests PROPERTIES TIMEOUT 600 ENVIRONMENT
-    "OMPI_MCA_rmaps_base_oversubscribe=1;PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe;\
-OMPI_MCA_mpi_yield_when_idle=1;OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;\
-OMP_NUM_THREADS=1")
+  kerf_run_on_ranks(transpose_tests 6)
+  if(KERF_WITH_FORTRAN AND MPI_Fortran_HAVE_F08_MODULE)
+    add_executable(fortran_tests interfaces/ranks_test.f90)
+    target_link_libraries(fortran_tests PRIVATE kerf::fortran MPI::MPI_Fortran)
+    kerf_run_on_ranks(fortran_tests 4)
+  endif()
 endif()
 
 kerf_add_program(kerf_faulty HOST cli/faulty.cpp LIBRARIES kerf_commands)

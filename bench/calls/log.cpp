@@ -55,7 +55,6 @@ void for_each_line(std::string_view text,
   for (std::size_t number = 1; !text.empty(); ++number) {
     std::string_view line = text.substr(0, text.find(end));
     text.remove_prefix(std::min(text.size(), line.size() + 1));
-    if (line.ends_with('\r')) line.remove_suffix(1);
     if (!trimmed(line).empty()) take(trimmed(line), number);
   }
 }

@@ -5,15 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
-#include "kerf/config.hpp"
 #include "kernels/runtime/cpu/proc.hpp"
-
-#if defined(KERF_WITH_MPI)
-#include <mpi.h>
-#endif
 
 namespace kerf {
 namespace {
@@ -46,18 +40,6 @@ std::string host_name() {
   utsname system{};
   uname(&system);
   return system.nodename;
-}
-
-std::string mpi_library() {
-#if defined(KERF_WITH_MPI)
-  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
-  int length = 0;
-  MPI_Get_library_version(text.data(), &length);  // One of the few calls allowed before MPI_Init.
-  const std::string version = text.data();
-  return version.substr(0, version.find_first_of(",\n"));
-#else
-  return "none";
-#endif
 }
 
 }  // namespace kerf

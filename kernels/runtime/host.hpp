@@ -12,6 +12,5 @@ std::int64_t available_host_memory();
 int usable_cores();
 
 /// The name and version of the MPI that is linked, or "none".
-std::string mpi_library();
 
 }  // namespace kerf

@@ -27,6 +27,7 @@ def problems_of(kerf, text, *words):
 def test_a_clean_list(kerf):
     assert problems_of(kerf, CLEAN)[0] == {
         "family": "gemm",
+        "calls": 1,
         "type": "f32",
         "m": 16,
         "n": 8,
