@@ -8,7 +8,7 @@ add_library(kerf_commands STATIC
   program/constraint.cpp program/recipe.cpp program/testbed.cpp
   tune/progress.cpp tune/shard.cpp tune/summary.cpp tune/tuning.cpp tune/worker.cpp)
 add_library(kerf::commands ALIAS kerf_commands)
-kerf_compile_for_host(kerf_commands)
+kerf_compile_quickly(kerf_commands)
 target_include_directories(kerf_commands SYSTEM PRIVATE "${KERF_CSV_INCLUDE}")
 target_link_libraries(kerf_commands INTERFACE kerf_kernels PRIVATE
   benchmark::benchmark fmt::fmt muparser::muparser "${KERF_CSV_LIBRARY}"

@@ -63,6 +63,17 @@ class Benchmarks {
     return *evaluator_;
   }
 
+  /// Keeps the lowest clock, and whether the power limit was ever met.
+  void note_clock(benchmark::State& state) const {
+    Provenance facts = telemetry(queue_.device());
+    if (!queue_.device().is_gpu || !facts.contains("core_clock_mhz")) return;
+    const auto clock = static_cast<double>(std::get<std::int64_t>(facts["core_clock_mhz"]));
+    double& lowest = state.counters.try_emplace("clock_mhz", clock).first->second.value;
+    lowest = std::min(lowest, clock);
+    double& capped = state.counters["power_capped"].value;
+    if (to_text(facts["throttle"]).find("power_cap") != std::string::npos) capped = 1;
+  }
+
   void measure(benchmark::State& state, const Item& item) {
     const Task& task = *item.task;
     const auto chosen = subject(task);
@@ -74,8 +85,10 @@ class Benchmarks {
     if (own == baselines) runners.push_back(chosen->first);
 
     const double floor_us = roofline_.floor_us(task);
-    const std::vector<Trial> trials =
-        evaluator_for(task).race(runners, rounds_to_confirm(floor_us));
+    DeviceEvaluator& evaluator = evaluator_for(task);
+    note_clock(state);
+    const std::vector<Trial> trials = evaluator.race(runners, rounds_to_confirm(floor_us));
+    note_clock(state);
     if (trials[own].status != Status::ok) {
       found_fault_ = true;
       return state.SkipWithError((to_text(runners[own]) + ": " + trials[own].error).c_str());

@@ -82,7 +82,10 @@ class Findings {
     };
     std::vector<std::pair<std::optional<Timing>, std::optional<Timing>>> timings;
     timings.reserve(pairs_.size());
-    for (const Pair& pair : pairs_) timings.emplace_back(timing(pair[0]), timing(pair[1]));
+    for (const Pair& pair : pairs_) {
+      auto& [a, b] = timings.emplace_back(timing(pair[0]), timing(pair[1]));
+      if (a && b && pair[0]->device != pair[1]->device) a->clock_mhz = 0;
+    }
     comparison_ = compare_timings(timings, threshold);
     for (const Change& change : comparison_.changes)
       ++counts_[std::string(to_text(change.verdict))];

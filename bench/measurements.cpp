@@ -31,6 +31,9 @@ std::vector<Measurement> from_table(const Table& table) {
     }
     all.push_back(
         {entry.problem, entry.device.name, timing_of(entry.time_us, entry.samples_us), conditions});
+    all.back().timing.clock_mhz = std::atof(noted(entry, "core_clock_mhz").c_str());
+    all.back().timing.is_throttled =
+        noted(entry, "throttle").find("power_cap") != std::string::npos;
   }
   return all;
 }
@@ -75,6 +78,8 @@ std::vector<Measurement> from_benchmarks(const Json& file) {
                  ? timing_of(median(times), times)
                  : Timing{median(times), run.value("deviation_us", 0.0),
                           static_cast<std::size_t>(std::abs(run.value("samples", 0.0)))};
+    timing.clock_mhz = run.value("clock_mhz", 0.0);
+    timing.is_throttled = run.value("power_capped", 0.0) > 0;
   }
   return all;
 }

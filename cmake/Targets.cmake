@@ -22,6 +22,14 @@ function(kerf_compile_for_host target)
   endif()
 endfunction()
 
+# For code that no timing passes through, where more optimising only lengthens the build.
+function(kerf_compile_quickly target)
+  kerf_compile_for_host(${target})
+  if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-O0")
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
 function(kerf_compile_for_device target)
   target_link_libraries(${target} PUBLIC kerf_headers Kokkos::kokkos)
   # Team scratch holds one type and then another.
@@ -43,7 +51,7 @@ function(kerf_add_program name)
   target_link_libraries(${name} PRIVATE ${the_LIBRARIES} kerf::kerf)
   if(the_HOST)
     add_library(${name}_objects OBJECT ${the_HOST})
-    kerf_compile_for_host(${name}_objects)
+    kerf_compile_quickly(${name}_objects)
     target_link_libraries(${name}_objects PRIVATE ${the_LIBRARIES})
     target_sources(${name} PRIVATE $<TARGET_OBJECTS:${name}_objects>)
   endif()

@@ -13,6 +13,8 @@ constexpr double significance = 0.05;
 // operands lie in memory.
 constexpr double drift = 0.006;
 constexpr double drift_us = 0.5;
+// A GPU at its power limit runs at the clock that the work before has left it.
+constexpr double throttled_drift = 0.03;
 // For a figure that comes without samples.
 constexpr double assumed_error = 0.05;
 
@@ -21,6 +23,13 @@ double variance_of(const Timing& timing) {
   if (timing.samples < 3) return assumed_error * assumed_error;
   const double scatter = timing.deviation_us / timing.median_us;
   return std::numbers::pi / 2 * scatter * scatter / static_cast<double>(timing.samples - 2);
+}
+
+double drift_between(const Timing& a, const Timing& b) {
+  const double clocks =
+      a.clock_mhz > 0 && b.clock_mhz > 0 ? std::log(a.clock_mhz / b.clock_mhz) : 0;
+  return std::hypot(a.is_throttled || b.is_throttled ? throttled_drift : drift, clocks,
+                    drift_us / std::min(a.median_us, b.median_us));
 }
 
 struct Estimate {
@@ -57,7 +66,7 @@ Comparison compare_timings(
     const auto& [a, b] = pairs[i];
     if (b && b->is_wrong) comparison.changes[i].verdict = Verdict::wrong;
     if (!a || !b || a->is_wrong || b->is_wrong || a->median_us <= 0 || b->median_us <= 0) continue;
-    const double between = std::hypot(drift, drift_us / std::min(a->median_us, b->median_us));
+    const double between = drift_between(*a, *b);
     tests.push_back({{std::log(b->median_us / a->median_us),
                       std::sqrt(variance_of(*a) + variance_of(*b) + between * between)},
                      &comparison.changes[i]});

@@ -12,6 +12,8 @@ struct Timing {
   double deviation_us = 0;  ///< Of one sample.
   std::size_t samples = 0;
   bool is_wrong = false;
+  double clock_mhz = 0;  ///< 0 if unknown, or not to be compared.
+  bool is_throttled = false;
 };
 
 enum class Verdict { faster, slower, same, undecided, missing, wrong };

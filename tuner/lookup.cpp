@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 
 #include "tuner/error.hpp"
@@ -36,6 +37,15 @@ Answer consider(const Entry& entry, Match if_fresh, const Query& query) {
           query.accept(candidate) ? &candidate : nullptr};
 }
 
+/// A GEMM kernel's tiles fit some sizes and not the next, so a narrow lead does not travel far.
+bool is_lead_enough(const Entry& neighbour, double distance) {
+  constexpr double lead_per_doubling = 1.22;
+  const auto family = neighbour.problem.find("family");
+  return family == neighbour.problem.end() || to_text(family->second) != "gemm" ||
+         neighbour.baseline_us.value_or(HUGE_VAL) >=
+             neighbour.time_us * std::pow(lead_per_doubling, distance);
+}
+
 /// With `abroad`, entries of other devices count too, as that much further away.
 std::vector<std::pair<double, const Entry*>> neighbours(std::span<const Entry> entries,
                                                         const Query& query,
@@ -66,6 +76,7 @@ Answer lookup(const Table& table, const Query& query) {
     return answer.accepted != nullptr ? answer : Answer{Match::stale, entry};
   }
   for (const auto& [distance, neighbour] : neighbours(table.entries(), query)) {
+    if (!is_lead_enough(*neighbour, distance)) return {Match::nearest, neighbour};
     const Answer answer = consider(*neighbour, Match::nearest, query);
     if (answer.accepted != nullptr || answer.match == Match::stale) return answer;
   }

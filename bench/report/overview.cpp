@@ -42,7 +42,7 @@ Breakdown breakdown_of(const Overview& overview, const DeviceResults& device,
     if (entry->floor_us > 0) shares.push_back(entry->floor_us / entry->time_us);
     if (entry->baseline_us.value_or(0) <= 0) continue;
     const auto is_portable = [](const std::string& name) {
-      return !is_vendors(name) && name != "mfma";
+      return !is_vendors(name) && name != "mfma" && name != "padded";
     };
     const std::array times{std::min(*entry->baseline_us, best_us(*entry, is_vendors)),
                            best_us(*entry, is_portable), entry->time_us};

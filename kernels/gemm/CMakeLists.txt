@@ -6,6 +6,7 @@ target_sources(kerf_kernels PRIVATE reference.cpp split_k.cpp)
 kerf_add_variants(tiled DEVICE portable/tiled.cpp)
 kerf_add_variants(small long_k DEVICE portable/staged.cpp)
 kerf_add_variants(direct DEVICE portable/direct.cpp)
+kerf_add_variants(padded DEVICE portable/padded.cpp)
 
 if(KERF_CPU)
   kerf_add_variants(vendor HOST cpu/cblas.cpp)

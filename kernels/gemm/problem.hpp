@@ -23,7 +23,7 @@ struct Problem {
   int align = 16;
   bool deterministic = false;
 
-  auto operator<=>(const Problem&) const = default;
+  auto operator<=>(const Problem&) const = default;  // NOLINT(modernize-use-nullptr)
 
   [[nodiscard]] Storage a() const;
   [[nodiscard]] Storage b() const;

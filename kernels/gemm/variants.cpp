@@ -22,6 +22,7 @@ Variants list(Scalar type) {
         {small_variant(type), "small", small_source_hash},
         {long_k_variant(type), "long_k", long_k_source_hash},
         {direct_variant(type), "direct", direct_source_hash},
+        {padded_variant(type), "padded", padded_source_hash},
 #if defined(KERF_WITH_MFMA)
         {mfma_variant(type), "mfma", mfma_source_hash},
 #endif

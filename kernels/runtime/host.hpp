@@ -11,6 +11,4 @@ std::string host_name();
 std::int64_t available_host_memory();
 int usable_cores();
 
-/// The name and version of the MPI that is linked, or "none".
-
 }  // namespace kerf

@@ -1,6 +1,7 @@
 // The parts of Queue and Session that need Kokkos's headers.
 
 #include <algorithm>
+#include <iostream>
 
 #include "kerf/config.hpp"
 #include "kernels/runtime/execution_space.hpp"
@@ -74,7 +75,10 @@ void start_kokkos_for_good() {
 #if defined(KERF_CPU)
   Kokkos::initialize();
 #else
+  // Its statics are destroyed between these two, and would complain that it was not finalized.
+  std::atexit([] { std::cerr.clear(); });
   Kokkos::initialize(Kokkos::InitializationSettings().set_device_id(index));
+  std::atexit([] { std::cerr.setstate(std::ios::failbit); });
 #endif
 }
 

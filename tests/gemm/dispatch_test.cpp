@@ -39,6 +39,13 @@ TEST_F(Dispatch, ANeighboursWinnerRunsOnlyWhereItIsLegal) {
   EXPECT_EQ(choice_for("m=96 n=96 k=96 batch=1000").candidate, vendor);
 }
 
+TEST_F(Dispatch, ANarrowLeadServesOnlyCloseNeighbours) {
+  entry.time_us = 100;
+  entry.baseline_us = 110;
+  EXPECT_EQ(choice_for("m=48 n=48 k=48 batch=900").candidate, entry.winner);
+  EXPECT_EQ(choice_for("m=32 n=32 k=32 batch=1000").candidate, vendor);
+}
+
 TEST_F(Dispatch, AnotherModelsEntryLeavesTheVendorsCall) {
   entry.device.name = "another";
   EXPECT_EQ(choice_for("m=48 n=48 k=48 batch=1000").match, Match::fallback);

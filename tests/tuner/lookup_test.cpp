@@ -54,6 +54,15 @@ TEST_F(LookupTest, ASliceOfTheDeviceIsAnotherModel) {
   EXPECT_EQ(ask(10).match, Match::fallback);
 }
 
+TEST_F(LookupTest, OtherDevicesGiveHintsButNoAnswers) {
+  device.name = "MI300X";
+  EXPECT_EQ(ask(10).match, Match::fallback);
+  const auto distance = [](const ProblemKey& stored) {
+    return stored.at("m") == Value(std::int64_t{20}) ? 0 : 1;
+  };
+  EXPECT_EQ(hints_from(table, {{}, device, distance}).at(0).config.at("tile"), 20);
+}
+
 TEST_F(LookupTest, AStaleKernelStillRuns) {
   now.compiler = "newer";
   EXPECT_EQ(ask(10).match, Match::stale);
