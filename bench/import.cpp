@@ -7,6 +7,7 @@
 #include "bench/calls/call.hpp"
 #include "bench/calls/log.hpp"
 #include "bench/commands.hpp"
+#include "bench/csv.hpp"
 #include "bench/text.hpp"
 #include "tuner/error.hpp"
 #include "tuner/files.hpp"
@@ -31,15 +32,26 @@ struct Import {
   }
 };
 
-Entry tunableop_entry(Fields fields, const std::vector<std::string_view>& cells) {
+std::vector<std::string> cells_in(std::string_view line) {
+  std::vector<std::string> cells;
+  const std::size_t mark = line.find_first_of(",;\t|");
+  for_each_row(line, mark == line.npos ? ' ' : line[mark], [&](const Row& row) {
+    cells = row.cells;
+    return false;
+  });
+  return cells;
+}
+
+Entry tunableop_entry(Fields fields, const std::vector<std::string>& cells) {
   std::string time(cells.size() < 4 ? "" : cells[3]);
   std::replace(time.begin(), time.end(), ',', '.');
-  const double milliseconds = std::strtod(time.c_str(), nullptr);
-  if (!std::isfinite(milliseconds) || milliseconds <= 0)
+  char* end = nullptr;
+  const double milliseconds = std::strtod(time.c_str(), &end);
+  if (*end != '\0' || !std::isfinite(milliseconds) || milliseconds <= 0)
     throw Unrepresentable("it has no finite time");
   fields.erase("family");
   const auto task = family_named("gemm").parse(fields);
-  Entry entry{task->key(), {}, {std::string(cells[2]), {}}, 1e3 * milliseconds};
+  Entry entry{task->key(), {}, {cells[2], {}}, 1e3 * milliseconds};
   if (cells[2] == "Default") entry.baseline_us = entry.time_us;
   entry.flops = task->cost().flops;
   entry.bytes = task->cost().bytes;
@@ -53,11 +65,11 @@ void read_tunableop(const fs::path& path, const std::string& text, Import& impor
   DeviceModel device;
   const std::size_t first = import.entries.size();
   for_each_line(text, [&](std::string_view line, std::size_t number) {
-    const auto cells = split(line, line.find_first_of(";\t|") == line.npos ? ", \"" : ";\t| \"");
+    const std::vector<std::string> cells = cells_in(line);
     const std::string origin = fmt::format("{}:{}", path.string(), number);
     if (cells.size() >= 3 && lower_case(cells[0]) == "validator") {
       const std::string name = lower_case(cells[1]);
-      facts[name] = std::string(cells[2]);
+      facts[name] = cells[2];
       if (name == "gcn_arch_name") device.name = cells[2].substr(0, cells[2].find(':'));
     }
     try {
@@ -124,7 +136,8 @@ void read_ginkgo(const fs::path& path, Import& import) {
 void import_file(const fs::path& path, const Arguments& arguments, Import& import) {
   const std::string text = read_file(path, limit_mib);
   const std::size_t first = import.entries.size();
-  const bool is_json = text.find_first_of("[{") == text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+  const bool is_json =
+      !text.empty() && text.find_first_of("[{") == text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
   is_json ? read_ginkgo(path, import) : read_tunableop(path, text, import);
   for (Entry& entry : std::span(import.entries).subspan(first)) {
     if (!arguments.device.empty()) entry.device.name = arguments.device;

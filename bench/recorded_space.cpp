@@ -31,7 +31,9 @@ Cache parse_cache(const std::string& text) {
 }
 
 Config choice_of(const std::string& name, const Cache& value) {
-  if (value.is_number_integer()) return {{name, value.get<std::int64_t>()}};
+  const bool is_whole =
+      value.is_number() && value > -1e15 && value < 1e15 && value == value.get<std::int64_t>();
+  if (is_whole) return {{name, value.get<std::int64_t>()}};
   if (value.is_structured() && !value.empty() && value.front().is_structured())
     throw InputError("a value of " + name + " is nested");
   return {textual(name, value.is_string() ? value.get<std::string>() : value.dump())};

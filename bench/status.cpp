@@ -31,8 +31,9 @@ Json status_of(const fs::path& path) {
   for (const Assignment& assignment : ledger.assignments()) {
     auto& problems = progress[{assignment.device.name, assignment.shard}];
     for (const ProblemKey& problem : assignment.problems) {
+      const Entry* entry = table.find(problem, assignment.device);
       problems[identity_of(problem, assignment.device)] =
-          table.find(problem, assignment.device) != nullptr;
+          entry != nullptr && noted(*entry, "unfinished").empty();
     }
   }
   const std::vector<RecordedTrial> trials = trials_of(path);

@@ -54,7 +54,8 @@ class Task {
   /// What `kerf inspect` shows besides the key and the cost.
   [[nodiscard]] virtual std::map<std::string, double> facts() const { return {}; }
   [[nodiscard]] virtual Cost cost() const = 0;
-  [[nodiscard]] virtual bool has_known_cost() const { return true; }
+  /// A user's own kernel, whose cost is unknown and whose search may take days.
+  [[nodiscard]] virtual bool is_users() const { return false; }
   [[nodiscard]] virtual double testbed_bytes() const = 0;
 
   [[nodiscard]] virtual std::map<std::string, Freshness> variants() const = 0;

@@ -41,7 +41,8 @@ std::string read_file(const fs::path& path, std::size_t limit_mib) {
   std::string content;
   if (fs::is_regular_file(path)) {
     check_size(fs::file_size(path));
-    content.reserve(fs::file_size(path));
+    // With room to spare, simdjson reads it in place.
+    content.reserve(fs::file_size(path) + 256);
   }
   std::array<char, 1 << 16> block;
   for (int bytes = 0; (bytes = gzread(file.get(), block.data(), block.size())) > 0;) {

@@ -40,6 +40,9 @@ class Search {
       }
     } catch (const OutOfTime&) {
       // What was screened so far decides.
+    } catch (...) {
+      offer_best_so_far();
+      throw;
     }
     sort_by_cost(ranking_);
   }
@@ -74,6 +77,21 @@ class Search {
     best_us_ = std::min(best_us_, time_of(attempt));
     least_cost_ = std::min(least_cost_, cost_of(attempt));
     return cost_of(ranking_.emplace_back(std::move(attempt)));
+  }
+
+  void offer_best_so_far() {
+    sort_by_cost(ranking_);
+    const auto baseline = find_baseline();
+    if (baseline == ranking_.end()) return;
+    const bool leads = finalist_margin * cost_of(ranking_.front()) < cost_of(*baseline);
+    options_.on_interruption(
+        {leads ? ranking_.front() : *baseline, *baseline, {}, {}, outcome_.evaluations});
+  }
+
+  [[nodiscard]] std::vector<Attempt>::const_iterator find_baseline() const {
+    return std::find_if(ranking_.begin(), ranking_.end(), [&](const auto& ranked) {
+      return ranked.candidate.variant == baseline_variant_;
+    });
   }
 
   std::vector<Config> hints_for(const std::string& variant) {
@@ -135,9 +153,7 @@ class Search {
 
   /// The race's own times flatter its winner, so the figures that are kept come from new ones.
   void confirm(const Attempt& challenger) {
-    const auto baseline = std::find_if(ranking_.begin(), ranking_.end(), [&](const auto& ranked) {
-      return ranked.candidate.variant == baseline_variant_;
-    });
+    const auto baseline = find_baseline();
     const bool has_baseline = baseline != ranking_.end();
     std::vector<Attempt> pair{challenger};
     if (has_baseline && challenger.candidate.variant != baseline_variant_)

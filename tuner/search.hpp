@@ -30,6 +30,8 @@ struct SearchOptions {
   std::function<std::vector<Candidate>()> hints = [] { return std::vector<Candidate>(); };
   /// Ends the screening early. The baseline is screened regardless.
   std::function<bool()> is_out_of_time = [] { return false; };
+  /// Gets the best so far, by screening alone, before an exception of the evaluator's passes on.
+  std::function<void(const Outcome&)> on_interruption = [](const Outcome&) {};
 };
 
 /// Screens candidates of each space, races the cheapest, then times the race's winner afresh

@@ -131,9 +131,10 @@ Entry entry(Element e) {
 Element root_of(simdjson::dom::parser& parser, const std::string& content) {
   Element root;
   const std::size_t mark = content.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  const bool needs_padding = content.capacity() - content.size() < simdjson::SIMDJSON_PADDING;
   auto error = parser.allocate(content.size(), nesting_limit);
   if (error == simdjson::SUCCESS)
-    error = parser.parse(content.data() + mark, content.size() - mark).get(root);
+    error = parser.parse(content.data() + mark, content.size() - mark, needs_padding).get(root);
   if (error == simdjson::SUCCESS) return root;
   if (error == simdjson::DEPTH_ERROR)
     throw InputError(fmt::format("nested more than {} deep", nesting_limit));

@@ -12,12 +12,18 @@ namespace {
 
 using Devices = std::vector<const DeviceResults*>;
 
+bool is_baseline(const std::string& variant) {
+  static const std::set<std::string> names{"cblas",    "cublas",    "hipblas",
+                                           "eigen",    "cusparse",  "rocsparse",
+                                           "alltoall", "deep_copy", "default"};
+  return names.contains(variant);
+}
+
+/// Of a vendor's library, and not its plain call.
 bool is_vendors(const std::string& variant) {
-  constexpr std::array libraries{"cblas",    "cublas",    "hipblas",   "eigen",
-                                 "cusparse", "rocsparse", "hipsparse", "alltoall",
-                                 "nccl",     "deep_copy", "default"};
-  return std::ranges::any_of(libraries,
-                             [&](const char* name) { return variant.starts_with(name); });
+  constexpr std::array starts{"cublaslt",   "hipblaslt",  "cusparse_",
+                              "rocsparse_", "hipsparse_", "nccl"};
+  return std::ranges::any_of(starts, [&](const char* start) { return variant.starts_with(start); });
 }
 
 /// The least time among the variants that `counts`, but never below the winner's, which is surer.
@@ -42,7 +48,7 @@ Breakdown breakdown_of(const Overview& overview, const DeviceResults& device,
     if (entry->floor_us > 0) shares.push_back(entry->floor_us / entry->time_us);
     if (entry->baseline_us.value_or(0) <= 0) continue;
     const auto is_portable = [](const std::string& name) {
-      return !is_vendors(name) && name != "mfma" && name != "padded";
+      return !is_baseline(name) && !is_vendors(name) && name != "mfma" && name != "padded";
     };
     const std::array times{std::min(*entry->baseline_us, best_us(*entry, is_vendors)),
                            best_us(*entry, is_portable), entry->time_us};
@@ -76,6 +82,8 @@ Race race_of(const Overview& overview, const Devices& devices, const std::string
     };
     for (Race::Runner& runner : race.runners) {
       const Entry& entry = *runner.device->entries.at(number);
+      if (!entry.cache.empty()) race.caches.insert(entry.cache);
+      race.has_shared_gpus |= std::atoi(noted(entry, "ranks_per_gpu").c_str()) > 1;
       runner.time_us += problem.calls * entry.time_us;
       add(runner.plain_us, entry.baseline_us);
       add(runner.energy_uj, entry.energy_uj);
@@ -97,19 +105,26 @@ void gather_entries(Overview& overview) {
     }
   }
   const std::vector<ProblemKey> keys = pairing_keys(problems);
+  // Where one device has a warm and a cold time, they are two problems.
+  std::set<ProblemKey> has_both_caches;
+  std::map<std::pair<std::string, ProblemKey>, std::string> caches;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const auto first =
+        caches.emplace(std::pair(entries[i]->device.name, keys[i]), entries[i]->cache).first;
+    if (first->second != entries[i]->cache) has_both_caches.insert(keys[i]);
+  }
   std::map<ProblemKey, std::size_t> numbers;
   std::map<std::tuple<std::string, int, bool>, DeviceResults*> devices;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Entry& entry = *entries[i];
     const bool is_imported = !entry.imported.empty();
-    // A warm and a cold time are not of the same problem.
     ProblemKey key = keys[i];
-    key["cache"] = entry.cache == "warm";
+    const bool is_apart = has_both_caches.contains(key) && entry.cache == "warm";
+    key["is_apart"] = is_apart;
     const auto [place, is_new] = numbers.emplace(key, numbers.size());
     if (is_new) {
-      overview.problems.push_back(
-          {to_text(entry.problem.at("family")),
-           label_of(entry.problem) + (entry.cache == "warm" ? " (warm cache)" : "")});
+      overview.problems.push_back({to_text(entry.problem.at("family")),
+                                   label_of(entry.problem) + (is_apart ? " (warm cache)" : "")});
     }
     double& calls = overview.problems[place->second].calls;
     calls = std::max(calls, std::strtod(noted(entry, "calls").c_str(), nullptr));
@@ -175,6 +190,7 @@ Overview::Overview(const std::vector<std::string>& table_files) {
     }
   }
   gather_entries(*this);
+  std::ranges::stable_sort(devices, {}, &DeviceResults::is_imported);
   if (problems.empty()) throw InputError("the tables hold no entries");
   std::set<std::string> families;
   for (const ProblemFacts& problem : problems) families.insert(problem.family);

@@ -24,6 +24,8 @@ struct ProblemFacts {
 struct Race {
   std::string title;
   std::size_t problems = 0;
+  std::set<std::string> caches;
+  bool has_shared_gpus = false;
   struct Runner {
     const DeviceResults* device;
     double time_us = 0;

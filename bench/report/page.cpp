@@ -72,6 +72,10 @@ std::string folded(const std::string& title, const Rows& rows) {
                      rows.size() <= 11 ? " open" : "", title, rows.size() - 1, table(rows));
 }
 
+std::string count_text(std::size_t problems) {
+  return fmt::format("{} problem{}", problems, problems == 1 ? "" : "s");
+}
+
 std::string energy_text(double microjoules) {
   return microjoules >= 1e6 ? fmt::format("{:.2f} J", microjoules / 1e6)
                             : fmt::format("{:.3g} mJ", microjoules / 1e3);
@@ -80,8 +84,8 @@ std::string energy_text(double microjoules) {
 std::string lead(const Race& race) {
   if (race.problems == 0 || race.runners.front().time_us <= 0) return "";
   const Race::Runner& first = race.runners.front();
-  std::string text = fmt::format("<b>{}</b> runs these {} problems in <b>{}</b>",
-                                 name_of(*first.device), race.problems, time_text(first.time_us));
+  std::string text = fmt::format("<b>{}</b> runs the {} in <b>{}</b>", name_of(*first.device),
+                                 count_text(race.problems), time_text(first.time_us));
   if (first.plain_us)
     text += fmt::format(", {:.2f}x as fast as with the plain vendor calls",
                         *first.plain_us / first.time_us);
@@ -106,8 +110,10 @@ std::string race_cards(const Overview& overview, bool with_imports) {
       body += bar(runner.time_us, longest, runner.device->is_imported ? "imported" : "");
       if (runner.plain_us) body += bar(*runner.plain_us, longest, "plain thin");
     }
+    if (race.caches.size() > 1) body += "<small>Mixes warm and cold caches. </small>";
+    if (race.has_shared_gpus) body += "<small>Ranks shared one GPU.</small>";
     all += card(with_imports,
-                fmt::format("{} <small>({} problems)</small>", html(race.title), race.problems),
+                fmt::format("{} <small>({})</small>", html(race.title), count_text(race.problems)),
                 race.problems > 0 ? body : "These devices have no problem in common.");
   }
   return cards(all);

@@ -98,9 +98,10 @@ std::string roofline_plot(const Overview& overview, const DeviceResults& device)
   constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"};
   std::size_t index = 0;
   for (const auto& [type, series] : by_type) {
-    svg += fmt::format(R"(<g color="{}"><text class="key" x="{}" y="16">● {}</text>)",
-                       colours.at(index % colours.size()), left + 56 * static_cast<double>(index),
-                       html(type));
+    svg +=
+        fmt::format(R"(<g color="{}"><text class="key" x="{}" y="16">● {}</text>)",
+                    colours.at(static_cast<std::size_t>(scalar_named(type).value_or(Scalar::f64))),
+                    left + 56 * static_cast<double>(index), html(type));
     ++index;
     if (gb_per_s > 0) {
       const double start = std::max(std::pow(10, x.low), std::pow(10, y.low) / gb_per_s);

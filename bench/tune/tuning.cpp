@@ -150,6 +150,14 @@ bool Tuning::tune_one(const Item& item, Progress& progress) {
   });
   SearchOptions options = search_options(task, known_, timer_.queue().device());
   options.effort = job_.arguments.effort;
+  options.on_interruption = [&](const Outcome& so_far) {
+    const DeviceModel& device = timer_.queue().device().model;
+    const Entry* held = known_.find(task.key(), device);
+    if (!task.is_users() || (held != nullptr && noted(*held, "unfinished").empty())) return;
+    Entry entry = entry_of(so_far, context_of(task, timer_), timer_.queue().device());
+    entry.provenance["unfinished"] = true;
+    ledger_.add(entry);
+  };
   Outcome outcome;
   try {
     outcome = search(bench.paced, task.spaces(timer_.queue()), options);

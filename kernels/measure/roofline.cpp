@@ -55,7 +55,7 @@ double Roofline::flops_per_us(const Task& peak) {
 void Roofline::describe(const Task& task, Entry& entry) {
   entry.flops = task.cost().flops;
   entry.bytes = task.cost().bytes;
-  entry.floor_us = task.has_known_cost() ? floor_us(task) : 0;
+  entry.floor_us = task.is_users() ? 0 : floor_us(task);
   entry.provenance["copy_gb_s"] = static_cast<std::int64_t>(copy_bytes_per_us_ / 1e3);
   if (const auto peak = task.peak_task(timer_.queue().device()))
     entry.provenance["peak_gflop_s"] = static_cast<std::int64_t>(flops_per_us(*peak) / 1e3);

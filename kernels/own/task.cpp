@@ -15,7 +15,7 @@ class OwnTask final : public Task {
   [[nodiscard]] ProblemKey key() const override { return problem_.key; }
   [[nodiscard]] std::string text() const override { return problem_.text; }
   [[nodiscard]] Cost cost() const override { return {}; }
-  [[nodiscard]] bool has_known_cost() const override { return false; }
+  [[nodiscard]] bool is_users() const override { return true; }
   [[nodiscard]] double testbed_bytes() const override { return 0; }
   [[nodiscard]] std::string space_version() const override { return problem_.space_version; }
   [[nodiscard]] bool limits_its_trials() const override { return problem_.limits_its_trials; }

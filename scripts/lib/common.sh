@@ -9,6 +9,7 @@ cpu_packages=(libtrilinos-kokkos-dev libopenblas-dev libfftw3-dev libfftw3-mpi-d
 test_packages=(
   gfortran pkgconf libgtest-dev libgmock-dev libbenchmark-tools python3-pytest python3-jsonschema python3-scipy
 )
+lint_packages=(clang-format-14 clang-tidy-14 shellcheck python3-venv git)
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi

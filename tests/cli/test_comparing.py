@@ -90,7 +90,7 @@ def test_names_stay_text_in_every_format(kerf):
     assert "<script" not in page and "&lt;script&gt;" in page and "http" not in page
 
 
-@pytest.mark.parametrize("separator, mark", [(",", "."), (";", ",")])
+@pytest.mark.parametrize("separator, mark", [(",", "."), (";", ","), ("\t", ",")])
 def test_tunableop_results_are_imported_apart_and_never_dispatch(kerf, separator, mark):
     text = "Validator,GCN_ARCH_NAME,gfx942:xnack-\n"
     text += (

@@ -85,6 +85,15 @@ def test_values_stay_text_and_each_candidate_runs_its_own_build(kerf):
     assert not (kerf.folder / "injected").exists()
 
 
+def test_a_budget_leaves_the_best_so_far_and_a_rerun_goes_on(kerf):
+    slow = 'if [ $KERF_x = 2 -a ! -e seen ]; then touch seen; sleep 4; fi; echo "took $KERF_x ms"'
+    write_workload(kerf, slow, parameters={"x": [9, 2, 1]}, sources=[])
+    kerf(*TUNE, "--budget", "4s", status=75)
+    assert winner_of(kerf)["config"] == {"x": 2} and winner_of(kerf)["provenance"]["unfinished"]
+    kerf(*TUNE)
+    assert winner_of(kerf)["config"] == {"x": 1}
+
+
 def test_a_changed_source_is_timed_again_and_an_old_time_is_never_read(kerf):
     fields = {"parameters": {"x": [2, 1]}, "time": {"file": "time.txt", "unit": "s"}}
     write_workload(kerf, "[ $KERF_x = 1 ] || { sleep 0.02; echo 2 > time.txt; }", **fields)

@@ -1,0 +1,18 @@
+# Compiles the library's sources several at a time, since most of a source's time goes on its
+# headers. Sources that are joined are of different families, whose namespaces keep them apart.
+
+function(kerf_join_sources target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/kernels")
+    string(REGEX MATCH "kernels/(gemm|sparse|transpose)/" family "${source}")
+    math(EXPR count_${family} "0${count_${family}} + 1")
+    set_source_files_properties("${source}" TARGET_DIRECTORY ${target}
+                                PROPERTIES UNITY_GROUP ${count_${family}})
+  endforeach()
+endfunction()
+
+cmake_language(DEFER CALL kerf_join_sources kerf_host)
+cmake_language(DEFER CALL kerf_join_sources kerf_kernels)
