@@ -15,6 +15,23 @@ Timing timing_of(double median_us, const Samples& samples) {
   return {median_us, samples.empty() ? 0 : Norm(samples).deviation, samples.size()};
 }
 
+/// The driver reports a power limit late or not at all, so a lowered clock counts too, and so does
+/// being measured next to one that met it.
+std::vector<Measurement> with_all_throttling(std::vector<Measurement> all) {
+  std::map<std::string, double> top_mhz;
+  for (const Measurement& one : all)
+    top_mhz[one.device] = std::max(top_mhz[one.device], one.timing.clock_mhz);
+  std::vector<bool> shows(all.size() + 2);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Timing& timing = all[i].timing;
+    shows[i + 1] = timing.is_throttled ||
+                   (timing.clock_mhz > 0 && timing.clock_mhz < 0.97 * top_mhz[all[i].device]);
+  }
+  for (std::size_t i = 0; i < all.size(); ++i)
+    all[i].timing.is_throttled = shows[i] || shows[i + 1] || shows[i + 2];
+  return all;
+}
+
 std::vector<Measurement> from_table(const Table& table) {
   std::vector<Measurement> all;
   for (const Entry& entry : table.entries()) {
@@ -31,11 +48,12 @@ std::vector<Measurement> from_table(const Table& table) {
     }
     all.push_back(
         {entry.problem, entry.device.name, timing_of(entry.time_us, entry.samples_us), conditions});
+    if (noted(entry, "throttle").empty()) continue;  // A CPU's clock says little.
     all.back().timing.clock_mhz = std::atof(noted(entry, "core_clock_mhz").c_str());
     all.back().timing.is_throttled =
         noted(entry, "throttle").find("power_cap") != std::string::npos;
   }
-  return all;
+  return with_all_throttling(std::move(all));
 }
 
 ProblemKey problem_named(const std::string& name) {
@@ -81,7 +99,7 @@ std::vector<Measurement> from_benchmarks(const Json& file) {
     timing.clock_mhz = run.value("clock_mhz", 0.0);
     timing.is_throttled = run.value("power_capped", 0.0) > 0;
   }
-  return all;
+  return with_all_throttling(std::move(all));
 }
 
 }  // namespace

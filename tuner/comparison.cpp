@@ -14,7 +14,7 @@ constexpr double significance = 0.05;
 constexpr double drift = 0.006;
 constexpr double drift_us = 0.5;
 // A GPU at its power limit runs at the clock that the work before has left it.
-constexpr double throttled_drift = 0.03;
+constexpr double throttled_drift = 0.07;
 // For a figure that comes without samples.
 constexpr double assumed_error = 0.05;
 

@@ -58,6 +58,13 @@ def test_many_noisy_repeats_pass_and_a_small_loss_in_all_fails(kerf):
     kerf("compare", "a", "c", status=1)
 
 
+def test_a_jump_at_the_power_limit_is_no_verdict(kerf):
+    capped = {"throttle": "power_cap", "core_clock_mhz": 1500}
+    write_table(kerf, "a", [500] * 20, provenance=capped)
+    write_table(kerf, "b", [500] * 19 + [600], provenance=capped)
+    assert verdicts(kerf, "a", "b")[-1] == "undecided"
+
+
 def test_unlike_runs_get_warnings_and_unrelated_ones_a_refusal(kerf):
     write_table(kerf, "a", [100], provenance={"effort": "model", "driver": "1"})
     write_table(kerf, "b", [100], "other", cache="warm", provenance={"effort": "random"})

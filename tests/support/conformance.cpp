@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "kernels/runtime/session.hpp"
 #include "tuner/error.hpp"
 
 namespace kerf::test {
@@ -41,7 +42,10 @@ Queue described_gpu(int warp_width, int scratch_bytes) {
   device.model = {"described", 12};
   device.is_gpu = true;
   device.warp_width = warp_width;
-  device.scratch_bytes = scratch_bytes;
+  // A later Kokkos holds a CPU to its own limit.
+  const bool takes_any_scratch = kokkos_version().starts_with("3.");
+  device.scratch_bytes =
+      takes_any_scratch ? scratch_bytes : std::min(scratch_bytes, device.scratch_bytes);
   device.unit_scratch_bytes = 64 << 10;
   return Queue().described_as(device);
 }

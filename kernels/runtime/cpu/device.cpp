@@ -38,7 +38,8 @@ std::vector<Device> visible_devices() {
   device.model.name = proc_field("/proc/cpuinfo", "model name").value_or(device.architecture);
   device.model.compute_units = static_cast<int>(std::thread::hardware_concurrency());
   device.uuid = host_name();
-  device.scratch_bytes = 32 << 10;  // Stays in a first-level cache.
+  // Stays in a first-level cache, and with its alignment in the 32 KiB that Kokkos allows.
+  device.scratch_bytes = 31 << 10;
   device.unit_scratch_bytes = device.scratch_bytes;
   device.cache_bytes = cache_bytes();
   device.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);

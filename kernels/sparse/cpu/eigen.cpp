@@ -39,7 +39,8 @@ void multiply(const Problem& p, const UniformIndices& indices, const Operands& o
   } else {
     y *= number_of<Number>(operands.beta);
   }
-  y.noalias() += (number_of<Number>(operands.alpha) * a) * x;
+  // The public operators would scale a copy of A, or build the product in a temporary.
+  Eigen::internal::sparse_time_dense_product(a, x, y, number_of<Number>(operands.alpha));
 }
 
 template <class Number>
