@@ -13,6 +13,24 @@ namespace {
 
 constexpr std::size_t longest_expression = 4000;
 
+/// muParser reads a < b < c as (a < b) < c, which nobody means.
+bool chains_comparisons(const std::string& text) {
+  const std::regex token(R"([<>()?:,]|&&|\|\||\band\b|\bor\b)");
+  std::vector<int> comparisons{0};  // Since the last joining word, in each open bracket.
+  for (std::sregex_iterator found(text.begin(), text.end(), token), end; found != end; ++found) {
+    const char letter = found->str().front();
+    if (letter == '(') {
+      comparisons.push_back(0);
+    } else if (letter == ')' && comparisons.size() > 1) {
+      comparisons.pop_back();
+    } else {
+      comparisons.back() = letter == '<' || letter == '>' ? comparisons.back() + 1 : 0;
+    }
+    if (comparisons.back() > 1) return true;
+  }
+  return false;
+}
+
 class Constraint {
  public:
   Constraint(const std::string& expression, const std::map<std::string, Value>& names) {
@@ -20,9 +38,7 @@ class Constraint {
     const std::string text = with_words_numbered(expression);
     if (std::regex_search(text, std::regex("(^|[^=!<>])=([^=]|$)")))
       throw InputError("'=' would assign; compare with '=='");
-    // muParser reads a < b < c as (a < b) < c, which nobody means.
-    if (std::regex_search(text, std::regex(R"([<>]=?((?!\band\b|\bor\b|&&|\|\||\?|:)[^<>])+[<>])")))
-      throw InputError("join the comparisons of a chain with 'and'");
+    if (chains_comparisons(text)) throw InputError("join the comparisons of a chain with 'and'");
     parser_.DefineOprt(
         "%", [](double a, double b) { return std::fmod(a, b); }, mu::prMUL_DIV);
     parser_.DefineOprt(

@@ -37,6 +37,10 @@ struct Series {
   double peak_gflops = 0;
 };
 
+bool is_plotted(const Entry& entry) {
+  return entry.flops > 0 && entry.bytes > 0 && entry.time_us > 0;
+}
+
 std::string grid_of(const LogAxis& x, const LogAxis& y) {
   const auto name = [](int decade) {
     constexpr std::array suffixes{"", "k", "M", "G", "T"};
@@ -80,18 +84,26 @@ std::string roofline_plot(const Overview& overview, const DeviceResults& device)
       ceiling = std::max(ceiling, value);
   };
   for (const auto& [number, entry] : device.entries) {
-    if (entry->flops <= 0 || entry->bytes <= 0 || entry->time_us <= 0) continue;
+    if (!is_plotted(*entry)) continue;
     Series& series =
         by_type[entry->problem.contains("type") ? to_text(entry->problem.at("type")) : ""];
     series.dots.push_back({entry->flops / entry->bytes, entry->flops / entry->time_us / 1e3,
                            overview.problems[number].label});
     raise(series.peak_gflops, noted(*entry, "peak_gflop_s"));
     raise(gb_per_s, noted(*entry, "copy_gb_s"));
-    x.cover(series.dots.back().intensity);
-    y.cover(series.dots.back().gflops);
-    y.cover(std::max(series.peak_gflops, series.dots.back().gflops));
   }
   if (by_type.empty()) return "";
+  // The same axes for all devices, so that their plots can be compared.
+  for (const DeviceResults& any : overview.devices) {
+    for (const auto& [number, entry] : any.entries) {
+      if (!is_plotted(*entry)) continue;
+      double gflops = entry->flops / entry->time_us / 1e3;
+      x.cover(entry->flops / entry->bytes);
+      y.cover(gflops);
+      raise(gflops, noted(*entry, "peak_gflop_s"));
+      y.cover(gflops);
+    }
+  }
 
   std::string svg =
       R"(<svg viewBox="0 0 410 274" role="img" aria-label="roofline">)" + grid_of(x, y);

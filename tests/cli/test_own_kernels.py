@@ -46,7 +46,7 @@ def test_failures_time_outs_and_wrong_results_never_win(kerf):
         kerf,
         script,
         parameters={"x": [9, 1, 2, 3, 4, 5, 6, 7, 8]},
-        constraints=["x % 6 != 0"],
+        constraints=["x % 6 != 0", "(x > 0) + (x < 0) <= 1 or x > 99"],
         build=["test", "{x}", "!=", "4"],
         check=["test", "{x}", "!=", "5"],
         timeout_s=1,
