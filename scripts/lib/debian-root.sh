@@ -34,10 +34,13 @@ create_root() {
     --dpkgopt='path-exclude=/usr/lib/*/hipblaslt/*' \
     --dpkgopt='path-exclude=/usr/share/doc/*' \
     sid "$root.partial" "$(host_mirror)"
+  # RCCL does not install, but its headers serve.
+  chroot "$root.partial" sh -ec 'cd /tmp && apt-get update -qq && apt-get download -qq librccl-dev
+    dpkg-deb -x librccl-dev*.deb rccl && mv rccl/usr/include/rccl /usr/include'
   # Kokkos's CMake files name two empty archives that its package leaves out.
   local name
-  for name in algorithms simd; do
-    echo '!<arch>' >"$root.partial/usr/lib/$(uname -m)-linux-gnu/libkokkos$name.a"
+  for name in kokkosalgorithms kokkossimd rccl; do
+    echo '!<arch>' >"$root.partial/usr/lib/$(uname -m)-linux-gnu/lib$name.a"
   done
   echo "${root_packages[*]}" >"$root.partial/.kerf-packages"
   mv "$root.partial" "$root"

@@ -14,6 +14,9 @@
 #else
 #include <hip/hip_runtime_api.h>
 #define KERF_GPU(name) hip##name
+#if !defined(__HIP__)
+#undef __noinline__  // HIP defines it away, which breaks libstdc++'s attribute of that name.
+#endif
 #endif
 
 namespace kerf::gpu {
