@@ -5,7 +5,7 @@ add_library(kerf_tuner STATIC
   model/encoding.cpp model/frontier.cpp model/gaussian_process.cpp model/guide.cpp)
 kerf_compile_for_host(kerf_tuner)
 target_link_libraries(kerf_tuner PRIVATE
-  fmt::fmt simdjson::simdjson ZLIB::ZLIB
+  fmt::fmt simdjson::simdjson Threads::Threads ZLIB::ZLIB
   Eigen3::Eigen nlohmann_json::nlohmann_json)
 
 file(GLOB tables CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/results/*/*.json")

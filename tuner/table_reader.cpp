@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include <future>
+#include <span>
+
 #include "tuner/error.hpp"
 #include "tuner/files.hpp"
 #include "tuner/table_file.hpp"
@@ -147,13 +150,34 @@ Element root_of(simdjson::dom::parser& parser, const std::string& content) {
   throw InputError(simdjson::error_message(error));
 }
 
-void take_entry(Element element, TableFile& file) {
-  const std::size_t count = file.table.entries().size();
+std::vector<Entry> entries_in(std::span<const Element> elements, std::size_t before) {
+  std::vector<Entry> entries;
+  entries.reserve(elements.size());
   try {
-    if (const std::size_t place = file.table.put(entry(element)); place != count)
-      throw InputError(fmt::format("same problem and device as entry {}", place + 1));
+    for (const Element element : elements) entries.push_back(entry(element));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("entry {}: {}", count + 1, error.what()));
+    throw InputError(fmt::format("entry {}: {}", before + entries.size() + 1, error.what()));
+  }
+  return entries;
+}
+
+/// A large table's entries are built on several threads, since that takes longer than parsing.
+void take_entries(const std::vector<Element>& elements, Table& table) {
+  const std::size_t share = std::max<std::size_t>(elements.size() / 8 + 1, 4096);
+  std::vector<std::future<std::vector<Entry>>> parts;
+  for (std::size_t first = 0; first < elements.size(); first += share) {
+    const auto part = std::span(elements).subspan(first, std::min(share, elements.size() - first));
+    parts.push_back(std::async(first == 0 ? std::launch::deferred : std::launch::async, entries_in,
+                               part, first));
+  }
+  table.reserve(elements.size());
+  for (auto& part : parts) {
+    for (Entry& one : part.get()) {
+      const std::size_t count = table.entries().size();
+      if (const std::size_t place = table.put(std::move(one)); place != count)
+        throw InputError(
+            fmt::format("entry {}: same problem and device as entry {}", count + 1, place + 1));
+    }
   }
 }
 
@@ -200,11 +224,12 @@ TableFile TableFile::parse(const std::string& content, const std::string& origin
     if (version != schema_version) throw InputError(fmt::format("schema_version {}", version));
     simdjson::dom::array entries;
     if (root["entries"].get(entries) != simdjson::SUCCESS) throw InputError("no list of entries");
-    file.table.reserve(entries.size());
+    std::vector<Element> elements;
     for (const Element element : entries) {
-      take_entry(element, file);
+      elements.push_back(element);
       if (keeps_texts) file.entry_texts.push_back(simdjson::minify(element));
     }
+    take_entries(elements, file.table);
     for (const std::string& shard : optional_field(root, "finished_shards", list_of<text>))
       file.table.finished_shards.insert(shard);
     for (const auto [name, value] : object(root)) {

@@ -119,7 +119,7 @@ def test_tunableop_results_are_imported_apart_and_never_dispatch(kerf, separator
     figures = kerf.json("report", "own", "amd", "-o", "page.html")
     whole, beside = ([d["time_us"] for d in race["devices"]] for race in figures["workloads"])
     assert (whole, beside) == ([2000], [1000, 2500])
-    assert figures["families"][1]["speedup"] == {"tuned_vendor": 1, "portable": 2, "winner": 2}
+    assert figures["families"][0]["speedup"] == {"tuned_vendor": 1, "portable": 2, "winner": 2}
     assert "April" in (kerf.folder / "page.html").read_text()
 
 
