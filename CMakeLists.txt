@@ -32,6 +32,7 @@ endif()
 include(Backend)
 include(Libraries)
 include(Targets)
+include(Nvcc)
 include(Variants)
 
 add_subdirectory(tuner)

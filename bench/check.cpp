@@ -33,9 +33,11 @@ Json probe() {
       samples.push_back(timer.sample_us(run));
     return median(samples);
   };
-  const auto peak = family_named("gemm")
-                        .parse({{"m", "1"}, {"n", "1"}, {"k", "1"}, {"type", "f32"}})
-                        ->peak_task(queue.device());
+  const auto peak = std::move(family_named("gemm")
+                                  .parse({{"m", "1"}, {"n", "1"}, {"k", "1"}, {"type", "f32"}})
+                                  ->peaks(queue.device())
+                                  .front()
+                                  .task);
   const auto testbed = peak->testbed(queue);
   const Testbed::Run product = testbed->prepare(peak->baselines(queue).front());
   // Long enough for a device with poor cooling or a low power limit to show it.

@@ -103,7 +103,7 @@ class Columns {
       if (!key.empty() && !cell.empty()) record.fields.emplace(key, cell);
       if (key.empty() && is_label(header_.cells[column])) {
         if (record.label.empty()) record.label = cell;
-      } else if (key == "type" || scalar_named(lower_case(cell))) {
+      } else if (key == "type" || scalar_named(lower_case(cell)) || names_f8(lower_case(cell))) {
         may_hold_type = true;
       }
     }

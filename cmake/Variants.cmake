@@ -27,17 +27,19 @@ function(kerf_source_hash out)
   set(${out} ${hash} PARENT_SCOPE)
 endfunction()
 
-# kerf_add_variants(<name>... [HOST <source>...] [DEVICE <source>...])
+# kerf_add_variants(<name>... [HOST <source>...] [DEVICE <source>...] [NVCC <source>...])
 # The sources define <name>_variant(Scalar). One source holds all types: compiling Kokkos's
 # headers takes longer than compiling a type's kernels.
 function(kerf_add_variants)
-  cmake_parse_arguments(PARSE_ARGV 0 the "" "" "HOST;DEVICE")
+  cmake_parse_arguments(PARSE_ARGV 0 the "" "" "HOST;DEVICE;NVCC")
   file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
-  set(sources ${the_HOST} ${the_DEVICE})
+  set(sources ${the_HOST} ${the_DEVICE} ${the_NVCC})
   list(TRANSFORM sources PREPEND "${folder}/")
   kerf_source_hash(hash ${sources})
   target_sources(kerf_host PRIVATE ${the_HOST})
   target_sources(kerf_kernels PRIVATE ${the_DEVICE})
+  list(TRANSFORM the_NVCC PREPEND "${folder}/")
+  set_property(GLOBAL APPEND PROPERTY KERF_NVCC_SOURCES ${the_NVCC})
   foreach(name IN LISTS the_UNPARSED_ARGUMENTS)
     string(APPEND declarations "Variant ${name}_variant(Scalar type);\n"
                                "inline constexpr auto ${name}_source_hash = \"${hash}\";\n")

@@ -27,3 +27,8 @@ endif()
 add_subdirectory(gemm)
 add_subdirectory(sparse)
 add_subdirectory(transpose)
+
+# Here, since a custom command must be in its target's folder.
+get_property(sources GLOBAL PROPERTY KERF_NVCC_SOURCES)
+kerf_compile_with_nvcc(objects ${sources})
+target_sources(kerf_kernels PRIVATE ${objects})

@@ -191,6 +191,10 @@ std::optional<Scalar> scalar_named(std::string_view name) {
   return found == other_names.end() ? std::nullopt : std::optional(found->second);
 }
 
+bool names_f8(std::string_view name) {
+  return name == "f8" || name == "fp8" || name == "e4m3" || name == "float8_e4m3fn";
+}
+
 std::optional<std::string_view> similar_key(std::string_view word,
                                             std::span<const std::string_view> keys) {
   std::optional<std::string_view> best;

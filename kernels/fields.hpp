@@ -58,6 +58,8 @@ std::string lower_case(std::string_view text);
 /// Takes common other names too, such as "double" and "fp16".
 std::optional<Scalar> scalar_named(std::string_view name);
 
+bool names_f8(std::string_view name);
+
 /// The key that `word` is probably a misspelling or variation of.
 std::optional<std::string_view> similar_key(std::string_view word,
                                             std::span<const std::string_view> keys);

@@ -30,6 +30,11 @@ struct bf16 {
   std::uint16_t bits;
 };
 
+/// OCP e4m3, which has NaN and no infinity. Only a GEMM's inputs have it.
+struct f8 {
+  std::uint8_t bits;
+};
+
 template <class T>
 inline constexpr bool is_complex = std::is_same_v<T, c64> || std::is_same_v<T, c128>;
 

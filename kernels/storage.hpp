@@ -13,6 +13,8 @@ struct Storage {
   std::int64_t ld = 1;
   std::int64_t stride = 0;
 
+  bool operator==(const Storage&) const = default;
+
   /// From the first element to just past the last.
   [[nodiscard]] std::int64_t span(std::int64_t batch = 1) const {
     if (rows == 0 || columns == 0 || batch == 0) return 0;

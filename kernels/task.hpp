@@ -73,11 +73,14 @@ class Task {
   /// Whether its testbed ends a run that takes too long.
   [[nodiscard]] virtual bool limits_its_trials() const { return false; }
 
-  /// A problem whose baseline shows the device's peak rate for this one's arithmetic, if that
-  /// rate can be the limit.
-  [[nodiscard]] virtual std::unique_ptr<Task> peak_task(const Device& /*device*/) const {
-    return nullptr;
-  }
+  /// A problem whose baseline shows the device's rate for one way to do this one's arithmetic.
+  struct Peak {
+    std::unique_ptr<Task> task;
+    double products = 1;  ///< Its operations for each of this one's.
+  };
+
+  /// None if arithmetic cannot be the limit.
+  [[nodiscard]] virtual std::vector<Peak> peaks(const Device& /*device*/) const { return {}; }
 };
 
 /// With the timer's eviction buffer, and a plan's workspace.

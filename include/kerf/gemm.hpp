@@ -5,6 +5,7 @@
 
 namespace kerf {
 
+using gemm::Accuracy;
 using gemm::BatchIndex;
 using gemm::Op;
 using GemmOptions = gemm::Options;
@@ -13,6 +14,7 @@ using GemmOptions = gemm::Options;
 ///
 /// The Views have rank 2, or rank 3 for a batch, and one element type; a rank-2 input beside a
 /// rank-3 C is shared by the whole batch. Each matrix has contiguous rows or contiguous columns.
+/// A and B may also hold `f8`, with a C of bf16.
 /// A plan owns its workspace, so its runs must not overlap; on its one execution space instance
 /// they do not. Destroy it before Kokkos is finalized.
 class GemmPlan {
@@ -43,7 +45,14 @@ class GemmPlan {
   static gemm::Arrays describe(const A& a, const B& b, const C& c) {
     static_assert(A::traits::rank >= 2 && B::traits::rank >= 2 && C::traits::rank >= 2,
                   "a matrix has rank 2, and a batch rank 3");
-    return {scalar_of_views<C, A, B>(), array_of(a), array_of(b), array_of(c)};
+    if constexpr (std::is_same_v<typename A::non_const_value_type, f8>) {
+      static_assert(std::is_same_v<typename B::non_const_value_type, f8> &&
+                        scalar_of_views<C>() == Scalar::bf16,
+                    "an f8 A goes with an f8 B and a bf16 C");
+      return {Scalar::bf16, array_of(a), array_of(b), array_of(c), true};
+    } else {
+      return {scalar_of_views<C, A, B>(), array_of(a), array_of(b), array_of(c)};
+    }
   }
 
   gemm::ViewPlan plan_;

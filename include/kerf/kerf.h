@@ -20,7 +20,9 @@ typedef enum {
   KERF_DEVICE_FAULT,
   KERF_FAILURE
 } kerf_status;
-enum { KERF_F64, KERF_F32, KERF_F16, KERF_BF16, KERF_C64, KERF_C128 };
+/* KERF_F8 is for GEMM: A and B are e4m3, and C is bf16. */
+enum { KERF_F64, KERF_F32, KERF_F16, KERF_BF16, KERF_C64, KERF_C128, KERF_F8 };
+enum { KERF_STRICT, KERF_TF32, KERF_SPLIT };
 /* 'N', 'T', 'C', and the constants of cuBLAS, hipBLAS and CBLAS, are taken too. */
 enum { KERF_OP_N, KERF_OP_T, KERF_OP_C };
 enum { KERF_EXACT, KERF_NEAREST, KERF_STALE, KERF_DEFAULT };
@@ -67,10 +69,20 @@ kerf_status kerf_gemm_strided_batched(void* stream, int type, int trans_a, int t
                                       int64_t lda, int64_t stride_a, const void* b, int64_t ldb,
                                       int64_t stride_b, const void* beta, void* c, int64_t ldc,
                                       int64_t stride_c, int64_t batch);
+/* a, b and c are arrays of pointers, in device memory. 16-bit matrices start on 16 bytes. */
+kerf_status kerf_gemm_batched(void* stream, int type, int trans_a, int trans_b, int64_t m,
+                              int64_t n, int64_t k, const void* alpha, const void* a, int64_t lda,
+                              const void* b, int64_t ldb, const void* beta, void* c, int64_t ldc,
+                              int64_t batch);
 /* Frees what kerf keeps for a stream. Call it before destroying one. */
 kerf_status kerf_release_stream(void* stream);
 
 /* Plans. */
+
+typedef struct {
+  int m, n, k;
+  int lda, ldb, ldc; /* 0: packed */
+} kerf_gemm_sizes;
 
 typedef struct {
   size_t size;
@@ -83,6 +95,9 @@ typedef struct {
   int64_t stride_a, stride_b, stride_c; /* 0: one A or B for the whole batch; C packed */
   double tune_seconds;                  /* If the table has no exact entry, tune this long now. */
   const char* save_to;                  /* The table to add that winner to. */
+  int accuracy;                         /* Of f32. KERF_TF32 with pointers needs 16-byte starts. */
+  int takes_pointers;                   /* A run gets arrays of them, as kerf_gemm_batched does. */
+  const kerf_gemm_sizes* sizes;         /* On the host: each product's own. Implies pointers. */
 } kerf_gemm_problem;
 
 kerf_status kerf_gemm_plan_create(const kerf_gemm_problem* problem, const kerf_table* table,

@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <cstring>
+#include <span>
 
 #include "interfaces/c/lane.hpp"
+#include "kernels/gemm/listing.hpp"
 #include "kernels/gemm/pointer_plan.hpp"
 
 namespace kerf::c {
@@ -20,6 +23,21 @@ Op op_from(int code) {
     return Op::transpose;
   if (code == KERF_OP_C || code == cblas_none + 2 || code == 'C' || code == 'c') return Op::adjoint;
   throw InputError("a transpose is none of KERF_OP_N, KERF_OP_T and KERF_OP_C");
+}
+
+Problem typed(int type, Problem problem) {
+  problem.has_f8_inputs = type == KERF_F8;
+  problem.type = problem.has_f8_inputs ? Scalar::bf16 : scalar_from(type);
+  return problem;
+}
+
+/// With the fields that the caller's version of the struct lacks at their defaults.
+kerf_gemm_problem current(const kerf_gemm_problem* problem) {
+  constexpr std::size_t first_size = offsetof(kerf_gemm_problem, accuracy);
+  if (given(problem, "problem").size != first_size) return versioned(problem, "problem");
+  kerf_gemm_problem whole{};
+  std::memcpy(&whole, problem, first_size);
+  return whole;
 }
 
 Problem checked(const Problem& p) {
@@ -43,7 +61,11 @@ struct PlanCache {
   std::int64_t bytes = 0;
 };
 
-void run_cached(void* stream, const Problem& problem, const gemm::Operands& operands) {
+void run_cached(void* stream, Problem problem, const void* alpha, const void* a, const void* b,
+                const void* beta, void* c) {
+  const gemm::Operands operands = operands_for(problem, alpha, a, b, beta, c);
+  problem.beta_is_zero = is_zero(operands.beta);
+  if (!problem.is_listed()) problem.align = alignment_of(problem.type, operands);
   const auto lane = lane_of(stream);
   const std::scoped_lock lock(lane->mutex);
   if (!lane->gemm_cache) lane->gemm_cache = std::make_shared<PlanCache>();
@@ -72,13 +94,25 @@ struct GemmPlan final : kerf_plan {
 };
 
 Problem problem_from(const kerf_gemm_problem& given) {
-  Problem p{scalar_from(given.type),
-            given.m,
-            given.n,
-            given.k,
-            given.batch == 0 ? 1 : given.batch,
-            op_from(given.trans_a),
-            op_from(given.trans_b)};
+  Problem p = typed(given.type, {{},
+                                 given.m,
+                                 given.n,
+                                 given.k,
+                                 given.batch == 0 ? 1 : given.batch,
+                                 op_from(given.trans_a),
+                                 op_from(given.trans_b)});
+  p.beta_is_zero = given.reads_c == 0;
+  p.deterministic = given.deterministic != 0;
+  if (given.accuracy < KERF_STRICT || given.accuracy > KERF_SPLIT)
+    throw InputError("the accuracy is none of KERF_STRICT, KERF_TF32 and KERF_SPLIT");
+  p.accuracy = static_cast<gemm::Accuracy>(given.accuracy);
+  if (given.sizes != nullptr && p.batch > 0) {
+    std::vector<gemm::Sizes> sizes;
+    for (const kerf_gemm_sizes& one : std::span(given.sizes, p.batch))
+      sizes.push_back({one.m, one.n, one.k, one.lda, one.ldb, one.ldc});
+    return listed_problem(p, std::move(sizes));
+  }
+  if (given.takes_pointers != 0) p.batching = gemm::Batching::pointers;
   const auto ld = [](std::int64_t asked, const Storage& storage) {
     return asked != 0 ? asked : std::max<std::int64_t>(storage.rows, 1);
   };
@@ -89,8 +123,6 @@ Problem problem_from(const kerf_gemm_problem& given) {
   p.stride_b = given.stride_b;
   p.stride_c = given.stride_c;
   if (p.stride_c == 0 && __builtin_mul_overflow(p.ldc, p.n, &p.stride_c)) p.stride_c = INT64_MAX;
-  p.beta_is_zero = given.reads_c == 0;
-  p.deterministic = given.deterministic != 0;
   return checked(p);
 }
 
@@ -106,13 +138,33 @@ kerf_status kerf_gemm_strided_batched(void* stream, int type, int trans_a, int t
                                       int64_t stride_b, const void* beta, void* c, int64_t ldc,
                                       int64_t stride_c, int64_t batch) {
   return guarded([&] {
-    Problem problem{scalar_from(type), m,   n,   k,   batch,    op_from(trans_a),
-                    op_from(trans_b),  lda, ldb, ldc, stride_a, stride_b,
-                    stride_c};
-    const gemm::Operands operands = operands_for(problem, alpha, a, b, beta, c);
-    problem.beta_is_zero = is_zero(operands.beta);
-    problem.align = alignment_of(problem.type, operands);
-    run_cached(stream, problem, operands);
+    run_cached(stream,
+               typed(type, {{},
+                            m,
+                            n,
+                            k,
+                            batch,
+                            op_from(trans_a),
+                            op_from(trans_b),
+                            lda,
+                            ldb,
+                            ldc,
+                            stride_a,
+                            stride_b,
+                            stride_c}),
+               alpha, a, b, beta, c);
+  });
+}
+
+kerf_status kerf_gemm_batched(void* stream, int type, int trans_a, int trans_b, int64_t m,
+                              int64_t n, int64_t k, const void* alpha, const void* a, int64_t lda,
+                              const void* b, int64_t ldb, const void* beta, void* c, int64_t ldc,
+                              int64_t batch) {
+  return guarded([&] {
+    Problem problem =
+        typed(type, {{}, m, n, k, batch, op_from(trans_a), op_from(trans_b), lda, ldb, ldc});
+    problem.batching = gemm::Batching::pointers;
+    run_cached(stream, problem, alpha, a, b, beta, c);
   });
 }
 
@@ -141,8 +193,8 @@ kerf_status kerf_gemm_plan_create(const kerf_gemm_problem* problem, const kerf_t
                                   void* stream, kerf_plan** plan) {
   return guarded([&] {
     create_plan(plan, lane_of(stream), [&](const Queue& queue) {
-      const Problem own = problem_from(versioned(problem, "problem"));
-      return std::make_unique<GemmPlan>(own, table_or_standard(table), queue,
+      return std::make_unique<GemmPlan>(problem_from(current(problem)), table_or_standard(table),
+                                        queue,
                                         tuning_from(problem->tune_seconds, problem->save_to));
     });
   });

@@ -6,7 +6,8 @@ module kerf
 
   enum, bind(c)
     enumerator :: KERF_OK = 0, KERF_BAD_INPUT, KERF_UNSUPPORTED, KERF_DEVICE_FAULT, KERF_FAILURE
-    enumerator :: KERF_F64 = 0, KERF_F32, KERF_F16, KERF_BF16, KERF_C64, KERF_C128
+    enumerator :: KERF_F64 = 0, KERF_F32, KERF_F16, KERF_BF16, KERF_C64, KERF_C128, KERF_F8
+    enumerator :: KERF_STRICT = 0, KERF_TF32, KERF_SPLIT
     enumerator :: KERF_OP_N = 0, KERF_OP_T, KERF_OP_C
     enumerator :: KERF_EXACT = 0, KERF_NEAREST, KERF_STALE, KERF_DEFAULT
   end enum
@@ -17,13 +18,19 @@ module kerf
     character(kind=c_char) :: variant(64) = c_null_char, config(512) = c_null_char
   end type
 
+  type, bind(c) :: kerf_gemm_sizes
+    integer(c_int) :: m = 0, n = 0, k = 0, lda = 0, ldb = 0, ldc = 0
+  end type
+
   type, bind(c) :: kerf_gemm_problem
-    integer(c_size_t) :: size = 128
+    integer(c_size_t) :: size = 144
     integer(c_int) :: type = 0, trans_a = 0, trans_b = 0, reads_c = 0, deterministic = 0
     integer(c_int64_t) :: m = 0, n = 0, k = 0, lda = 0, ldb = 0, ldc = 0, batch = 0
     integer(c_int64_t) :: stride_a = 0, stride_b = 0, stride_c = 0
     real(c_double) :: tune_seconds = 0
     type(c_ptr) :: save_to = c_null_ptr
+    integer(c_int) :: accuracy = 0, takes_pointers = 0
+    type(c_ptr) :: sizes = c_null_ptr
   end type
 
   type, bind(c) :: kerf_sparse_problem
@@ -87,6 +94,14 @@ module kerf
       type(c_ptr), value :: stream, a, b, c
       integer(c_int), value :: type, trans_a, trans_b
       integer(c_int64_t), value :: m, n, k, lda, ldb, ldc, stride_a, stride_b, stride_c, batch
+      type(*), intent(in) :: alpha, beta
+    end function
+    integer(c_int) function kerf_gemm_batched(stream, type, trans_a, trans_b, m, n, k, alpha, &
+        a, lda, b, ldb, beta, c, ldc, batch) bind(c)
+      import
+      type(c_ptr), value :: stream, a, b, c
+      integer(c_int), value :: type, trans_a, trans_b
+      integer(c_int64_t), value :: m, n, k, lda, ldb, ldc, batch
       type(*), intent(in) :: alpha, beta
     end function
     integer(c_int) function kerf_release_stream(stream) bind(c)

@@ -2,6 +2,7 @@
 
 #include "kernels/dispatch.hpp"
 #include "kernels/gemm/key.hpp"
+#include "kernels/gemm/portable/listed.hpp"
 #include "kernels/gemm/split_k.hpp"
 
 namespace kerf::gemm {
@@ -18,10 +19,12 @@ Plan prepare(const Variants& variants, const Problem& problem, const Candidate& 
     const Variant& variant = variant_to_run(variants, problem, candidate, queue);
     product = variant.prepare(problem, candidate.config, queue);
   }
+  Plan scaling = [problem, queue](const Operands& operands) { scale_c(problem, operands, queue); };
+  if (problem.is_listed()) scaling = plan_scaling_listed(problem, queue);
+  if (!product) return scaling;
   // As in BLAS, alpha = 0 reads neither A nor B.
-  return [product, problem, queue](const Operands& operands) {
-    if (product && !is_zero(operands.alpha)) return product(operands);
-    scale_c(problem, operands, queue);
+  return [product, scaling](const Operands& operands) {
+    (is_zero(operands.alpha) ? scaling : product)(operands);
   };
 }
 

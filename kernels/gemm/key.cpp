@@ -1,5 +1,7 @@
 #include "kernels/gemm/key.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -19,6 +21,20 @@ Op read_op(const FieldReader& reader, const std::string& key) {
   reader.refuse(key, "is not one of N, T, C");
 }
 
+constexpr std::array<std::string_view, 3> accuracies{"strict", "tf32", "split"};
+constexpr std::array<std::string_view, 3> batchings{"strided", "pointers", "varied"};
+
+/// The first name is the default.
+template <class Choice>
+Choice read_choice(const FieldReader& reader, const std::string& key,
+                   const std::array<std::string_view, 3>& names) {
+  const auto* found =
+      std::find(names.begin(), names.end(), reader.word(key).value_or(std::string(names[0])));
+  if (found == names.end())
+    reader.refuse(key, fmt::format("is not one of {}", fmt::join(names, ", ")));
+  return static_cast<Choice>(found - names.begin());
+}
+
 std::string letter_of(Op op) { return {"NTC"[static_cast<int>(op)]}; }
 
 std::int64_t packed_ld(const Storage& storage) { return std::max<std::int64_t>(storage.rows, 1); }
@@ -32,8 +48,9 @@ std::int64_t packed_stride(const Storage& storage) {
 bool must_match(const Problem& left, const Problem& right) {
   return left.type == right.type && left.trans_a == right.trans_a &&
          left.trans_b == right.trans_b && left.beta_is_zero == right.beta_is_zero &&
-         left.deterministic == right.deterministic &&
-         left.alignment_class() == right.alignment_class();
+         left.deterministic == right.deterministic && left.accuracy == right.accuracy &&
+         left.has_f8_inputs == right.has_f8_inputs && left.batching == right.batching &&
+         (left.batching == Batching::varied || left.alignment_class() == right.alignment_class());
 }
 
 std::optional<Problem> from_key(const ProblemKey& key) {
@@ -50,7 +67,15 @@ std::optional<Problem> from_key(const ProblemKey& key) {
 Problem parse(const Fields& fields) {
   const FieldReader reader(fields, keys);
   Problem problem;
-  problem.type = reader.scalar("type", Scalar::f64);
+  problem.has_f8_inputs = names_f8(reader.word("type").value_or(""));
+  problem.type = problem.has_f8_inputs ? Scalar::bf16 : reader.scalar("type", Scalar::f64);
+  problem.accuracy = read_choice<Accuracy>(reader, "accuracy", accuracies);
+  problem.batching = read_choice<Batching>(reader, "batching", batchings);
+  for (const std::string key : {"stride_a", "stride_b", "stride_c", "lda", "ldb", "ldc"}) {
+    if (reader.word(key) &&
+        (key.starts_with("ld") ? problem.batching == Batching::varied : problem.is_listed()))
+      reader.refuse(key, "does not go with this batching");
+  }
   problem.m = reader.size("m");
   problem.n = reader.size("n");
   problem.k = reader.size("k");
@@ -76,13 +101,13 @@ ProblemKey key_of(const Problem& problem) {
                  {"m", problem.m},
                  {"n", problem.n},
                  {"k", problem.k},
-                 {"type", std::string(to_text(problem.type))},
+                 {"type", std::string(problem.has_f8_inputs ? "f8" : to_text(problem.type))},
                  {"trans_a", letter_of(problem.trans_a)},
                  {"trans_b", letter_of(problem.trans_b)},
                  {"batch", problem.batch}};
   const auto add_storage = [&](const Storage& storage, const std::string& name) {
     if (storage.ld != packed_ld(storage)) key["ld" + name] = storage.ld;
-    if (problem.batch > 1 && storage.stride != packed_stride(storage)) {
+    if (problem.batch > 1 && !problem.is_listed() && storage.stride != packed_stride(storage)) {
       key["stride_" + name] = storage.stride;
     }
   };
@@ -92,6 +117,10 @@ ProblemKey key_of(const Problem& problem) {
   if (!problem.beta_is_zero) key["beta"] = std::int64_t{1};
   if (problem.align != 16) key["align"] = std::int64_t{problem.align};
   if (problem.deterministic) key["deterministic"] = true;
+  if (problem.accuracy != Accuracy::strict)
+    key["accuracy"] = std::string(accuracies.at(static_cast<std::size_t>(problem.accuracy)));
+  if (problem.is_listed())
+    key["batching"] = std::string(batchings.at(static_cast<std::size_t>(problem.batching)));
   return key;
 }
 

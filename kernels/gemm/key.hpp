@@ -11,9 +11,11 @@
 // A GEMM problem as users write it and as tables store it.
 namespace kerf::gemm {
 
-inline constexpr std::array<std::string_view, 17> keys{
-    "m",   "n",        "k",        "type",     "trans_a", "trans_b", "batch", "lda",          "ldb",
-    "ldc", "stride_a", "stride_b", "stride_c", "alpha",   "beta",    "align", "deterministic"};
+inline constexpr std::array<std::string_view, 19> keys{
+    "m",        "n",     "k",    "type",  "trans_a",       "trans_b",
+    "batch",    "lda",   "ldb",  "ldc",   "stride_a",      "stride_b",
+    "stride_c", "alpha", "beta", "align", "deterministic", "accuracy",
+    "batching"};
 
 /// Throws InputError.
 Problem parse(const Fields& fields);

@@ -12,7 +12,7 @@ namespace kerf::gemm {
 
 ChosenPlan plan_for(const Problem& problem, const Table& table, const Queue& queue,
                     const SelfTuning& tuning) {
-  const Variants& variants = variants_for(problem.type);
+  const Variants& variants = variants_for(problem);
   ChosenPlan chosen = choose(variants, problem, table, queue);
   if (chosen.choice.match == Match::exact || !problem.has_products()) return chosen;
   if (misses_file()) record_miss(to_text(problem));
@@ -31,8 +31,18 @@ int alignment_of(Scalar type, const Operands& operands) {
 
 PointerPlan::PointerPlan(const Problem& problem, const Table& table, const Queue& queue,
                          const SelfTuning& tuning)
-    : type_(problem.type), align_(problem.align), chosen_(plan_for(problem, table, queue, tuning)) {
-  const Variants& variants = variants_for(type_);
+    : type_(problem.type),
+      align_(problem.is_listed() ? 0 : problem.align),
+      chosen_(plan_for(problem, table, queue, tuning)) {
+  if (problem.is_listed()) return;
+  if (problem.has_f8_inputs) {
+    // The vendor's call for any alignment would need a workspace as large as the inputs.
+    for_any_alignment_ = [](const Operands&) {
+      throw InputError("f8 data must be as well aligned as that which the plan was made for");
+    };
+    return;
+  }
+  const Variants& variants = variants_for(problem);
   const bool is_baseline = chosen_.choice.candidate.variant == variants.front().name;
   for_any_alignment_ = is_baseline ? chosen_.plan : choose(variants, problem, {}, queue).plan;
 }

@@ -21,14 +21,15 @@ class PointerPlan {
               const SelfTuning& tuning);
 
   void run(const Operands& operands) const {
-    (alignment_of(type_, operands) >= align_ ? chosen_.plan : for_any_alignment_)(operands);
+    (align_ == 0 || alignment_of(type_, operands) >= align_ ? chosen_.plan
+                                                            : for_any_alignment_)(operands);
   }
 
   [[nodiscard]] const Choice& choice() const { return chosen_.choice; }
 
  private:
   Scalar type_ = Scalar::f64;
-  int align_ = 0;
+  int align_ = 0;  ///< 0 for arrays of pointers, which the host cannot read.
   ChosenPlan chosen_;
   Plan for_any_alignment_;
 };

@@ -33,6 +33,13 @@ bool is_disjoint(const Storage& c, std::int64_t batch) {
          (c.stride >= c.rows && c.ld >= c.stride * (batch - 1) + c.rows);
 }
 
+void check_listed(const Problem& p) {
+  if (p.has_f8_inputs) throw InputError("a batch of f8 must be strided");
+  if (p.align != 16) throw InputError("a batch of pointers takes no align");
+  if (std::max({p.m, p.n, p.k, p.lda, p.ldb, p.ldc}) > 1 << 30 || p.batch > 1 << 27)
+    throw InputError("a batch of pointers has at most 2^27 products, with sizes up to 2^30");
+}
+
 }  // namespace
 
 Storage Problem::a() const {
@@ -45,9 +52,10 @@ Storage Problem::b() const {
 
 int Problem::alignment_class() const {
   std::int64_t bytes = align;
-  for (const std::int64_t step : {lda, ldb, ldc, stride_a, stride_b, stride_c}) {
+  for (const std::int64_t step : {lda, ldb, stride_a, stride_b})
+    bytes = std::gcd(bytes, step % 16 * input_bytes());
+  for (const std::int64_t step : {ldc, stride_c})
     bytes = std::gcd(bytes, step % 16 * size_of(type));
-  }
   return static_cast<int>(bytes);
 }
 
@@ -56,7 +64,8 @@ Problem canonical(Problem problem) {
     if (problem.trans_a == Op::adjoint) problem.trans_a = Op::transpose;
     if (problem.trans_b == Op::adjoint) problem.trans_b = Op::transpose;
   }
-  if (problem.batch <= 1) problem.stride_a = problem.stride_b = problem.stride_c = 0;
+  if (problem.batch <= 1 || problem.is_listed())
+    problem.stride_a = problem.stride_b = problem.stride_c = 0;
   if (problem.align < size_of(problem.type) || !std::has_single_bit<unsigned>(problem.align)) {
     throw InputError(fmt::format("align={} is not a power of two of at least {} bytes, as {} needs",
                                  problem.align, size_of(problem.type), to_text(problem.type)));
@@ -65,7 +74,11 @@ Problem canonical(Problem problem) {
   check_storage(problem.a(), problem.batch, 'a');
   check_storage(problem.b(), problem.batch, 'b');
   check_storage(problem.c(), problem.batch, 'c');
-  if (!is_disjoint(problem.c(), problem.batch)) {
+  if (problem.accuracy != Accuracy::strict && problem.type != Scalar::f32)
+    throw InputError("only f32 has an accuracy other than strict");
+  if (problem.is_listed()) {
+    check_listed(problem);
+  } else if (!is_disjoint(problem.c(), problem.batch)) {
     throw InputError(fmt::format("stride_c={} makes the matrices of C overlap", problem.stride_c));
   }
   return problem;

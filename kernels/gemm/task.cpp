@@ -3,11 +3,38 @@
 #include "kernels/dispatch.hpp"
 #include "kernels/gemm/dispatch.hpp"
 #include "kernels/gemm/key.hpp"
+#include "kernels/gemm/listed_testbed.hpp"
+#include "kernels/gemm/listing.hpp"
 #include "kernels/gemm/testbed.hpp"
 #include "kernels/integers.hpp"
 
 namespace kerf::gemm {
 namespace {
+
+double flops_of(const Problem& p) {
+  return (is_complex_type(p.type) ? 8 : 2) * static_cast<double>(p.batch) *
+         static_cast<double>(p.m * p.n) * static_cast<double>(p.k);
+}
+
+double least_bytes_of(const Problem& p) {
+  const auto elements = [&](const Storage& storage) {
+    return static_cast<double>(storage.stride == 0 ? at_most(1, p.batch) : p.batch) *
+           static_cast<double>(storage.rows * storage.columns);
+  };
+  const double read = p.has_products() ? elements(p.a()) + elements(p.b()) : 0;
+  return read * p.input_bytes() + (p.beta_is_zero ? 1 : 2) * elements(p.c()) * size_of(p.type);
+}
+
+/// Of a measure of strided problems, over the products of a batch that is given by pointers.
+double sum_over(const Problem& problem, double (*measure)(const Problem&)) {
+  if (!problem.is_listed()) return measure(problem);
+  Problem distinct = problem;
+  if (problem.batching == Batching::pointers) distinct.batch = 1;
+  double total = 0;
+  for (const Sizes& sizes : sizes_of(distinct)) total += measure(single_problem(problem, sizes));
+  return problem.batching == Batching::pointers ? total * static_cast<double>(problem.batch)
+                                                : total;
+}
 
 class GemmTask final : public Task {
  public:
@@ -16,19 +43,13 @@ class GemmTask final : public Task {
 
   [[nodiscard]] ProblemKey key() const override { return key_of(problem_); }
   [[nodiscard]] std::string text() const override { return to_text(problem_); }
-  [[nodiscard]] double testbed_bytes() const override { return gemm::testbed_bytes(problem_); }
+  [[nodiscard]] double testbed_bytes() const override {
+    if (!problem_.is_listed()) return gemm::testbed_bytes(problem_);
+    return sum_over(problem_, listed_testbed_bytes);
+  }
 
   [[nodiscard]] Cost cost() const override {
-    const auto batch = static_cast<double>(problem_.batch);
-    const auto elements = [&](const Storage& storage) {
-      const double distinct = storage.stride == 0 ? std::min(batch, 1.0) : batch;
-      return distinct * static_cast<double>(storage.rows * storage.columns);
-    };
-    const double c = elements(problem_.c());
-    const double read =
-        problem_.has_products() ? elements(problem_.a()) + elements(problem_.b()) : 0;
-    return {(is_complex_type(problem_.type) ? 8 : 2) * c * static_cast<double>(problem_.k),
-            (read + (problem_.beta_is_zero ? c : 2 * c)) * size_of(problem_.type)};
+    return {sum_over(problem_, flops_of), sum_over(problem_, least_bytes_of)};
   }
 
   [[nodiscard]] std::map<std::string, Freshness> variants() const override {
@@ -52,19 +73,29 @@ class GemmTask final : public Task {
   }
 
   [[nodiscard]] std::unique_ptr<Testbed> testbed(const Queue& queue) const override {
-    return make_testbed(problem_, variants_, queue);
+    return (problem_.is_listed() ? make_listed_testbed : make_testbed)(problem_, variants_, queue);
   }
 
-  [[nodiscard]] std::unique_ptr<Task> peak_task(const Device& device) const override {
+  [[nodiscard]] std::vector<Peak> peaks(const Device& device) const override {
     // On a GPU, tiles of the usual sizes come out in whole waves over the compute units.
     const std::int64_t side = device.is_gpu ? 4096 : 768;
     const std::int64_t rows = device.is_gpu ? round_up(64 * device.model.compute_units, 256) : side;
-    return make_task(parse({{"m", std::to_string(rows)},
-                            {"n", std::to_string(side)},
-                            {"k", std::to_string(side)},
-                            {"trans_b", "T"},
-                            {"type", std::string(to_text(problem_.type))}}),
-                     variants_);
+    std::vector<Peak> all;
+    const auto add = [&](std::string_view type, const char* accuracy, double products) {
+      const Problem peak = parse({{"m", std::to_string(rows)},
+                                  {"n", std::to_string(side)},
+                                  {"k", std::to_string(side)},
+                                  {type == "f8" ? "trans_a" : "trans_b", "T"},
+                                  {"type", std::string(type)},
+                                  {"accuracy", accuracy}});
+      all.push_back({make_task(peak, variants_for(peak)), products});
+    };
+    add(problem_.has_f8_inputs ? "f8" : to_text(problem_.type),
+        problem_.accuracy == Accuracy::tf32 ? "tf32" : "strict", 1);
+    // Tensor cores can do strict f32 in f64, and split f32 as six products of bf16.
+    if (device.is_gpu && problem_.type == Scalar::f32) add("f64", "strict", 1);
+    if (device.is_gpu && problem_.accuracy == Accuracy::split) add("bf16", "strict", 6);
+    return all;
   }
 
  private:
@@ -77,7 +108,7 @@ class GemmTask final : public Task {
 Family family() {
   return {"gemm", keys, [](const Fields& fields) {
             const Problem problem = parse(fields);
-            return make_task(problem, variants_for(problem.type));
+            return make_task(problem, variants_for(problem));
           }};
 }
 

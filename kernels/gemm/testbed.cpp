@@ -7,10 +7,6 @@
 namespace kerf::gemm {
 namespace {
 
-std::int64_t bytes_of(const Problem& problem, const Storage& storage) {
-  return storage.span(problem.batch) * size_of(problem.type);
-}
-
 class GemmTestbed final : public ProductTestbed {
  public:
   GemmTestbed(const Problem& problem, const Variants& variants, const Queue& queue)
@@ -18,8 +14,8 @@ class GemmTestbed final : public ProductTestbed {
                        problem.beta_is_zero, problem.deterministic, queue),
         problem_(problem),
         variants_(variants),
-        a_(queue, bytes_of(problem, problem.a()), problem.align),
-        b_(queue, bytes_of(problem, problem.b()), problem.align),
+        a_(queue, problem.a().span(problem.batch) * problem.input_bytes(), problem.align),
+        b_(queue, problem.b().span(problem.batch) * problem.input_bytes(), problem.align),
         operands_{alpha, a_.data(), b_.data(), beta(), result().data} {
     start({&a_, &b_});
   }
@@ -32,8 +28,9 @@ class GemmTestbed final : public ProductTestbed {
 
  private:
   void fill_inputs() override {
-    fill_random({problem_.type, problem_.a(), problem_.batch, a_.data()}, 1, queue());
-    fill_random({problem_.type, problem_.b(), problem_.batch, b_.data()}, 2, queue());
+    const auto fill = problem_.has_f8_inputs ? fill_random_f8 : fill_random;
+    fill({problem_.type, problem_.a(), problem_.batch, a_.data()}, 1, queue());
+    fill({problem_.type, problem_.b(), problem_.batch, b_.data()}, 2, queue());
   }
 
   [[nodiscard]] Expected reference() const override {
@@ -57,7 +54,7 @@ double testbed_bytes(const Problem& problem) {
   std::int64_t bytes =
       problem.m * problem.n * problem.batch * Expected::bytes_per_element(problem.type);
   for (const Storage& storage : {problem.a(), problem.b(), problem.c()}) {
-    bytes += GuardedBuffer::total_bytes(bytes_of(problem, storage));
+    bytes += GuardedBuffer::total_bytes(storage.span(problem.batch) * size_of(problem.type));
   }
   return static_cast<double>(bytes);
 }

@@ -25,6 +25,8 @@ using ListedVariant = Listed<Variant>;
 /// The first is the baseline: the vendor library's plain call, which takes any problem.
 using Variants = std::vector<ListedVariant>;
 
+/// For strided matrices that are all of that type.
 const Variants& variants_for(Scalar type);
+const Variants& variants_for(const Problem& problem);
 
 }  // namespace kerf::gemm

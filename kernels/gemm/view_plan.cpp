@@ -116,13 +116,16 @@ ViewPlan::ViewPlan(const Queue& queue, const Arrays& arrays, const Table& table,
        .stride_c = c.stride,
        .beta_is_zero = options.beta_is_zero,
        .align = alignment_of(arrays.type, {{}, arrays.a.data, arrays.b.data, {}, arrays.c.data}),
-       .deterministic = options.deterministic});
+       .deterministic = options.deterministic,
+       .accuracy = options.accuracy,
+       .has_f8_inputs = arrays.has_f8_inputs});
   plan_ = {problem_, table, queue, options.tuning};
 }
 
 void ViewPlan::run(c128 alpha, const Arrays& arrays, c128 beta) const {
-  if (arrays.type != planned_.type || arrays.a.shape != planned_.a.shape ||
-      arrays.b.shape != planned_.b.shape || arrays.c.shape != planned_.c.shape) {
+  if (arrays.type != planned_.type || arrays.has_f8_inputs != planned_.has_f8_inputs ||
+      arrays.a.shape != planned_.a.shape || arrays.b.shape != planned_.b.shape ||
+      arrays.c.shape != planned_.c.shape) {
     throw InputError("these Views differ in type, extents or strides from the plan's");
   }
   require_factors_for(arrays.type, alpha, beta);

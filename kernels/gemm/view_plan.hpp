@@ -20,11 +20,14 @@ struct Options {
   BatchIndex batch_index = BatchIndex::first;
   /// For a problem that the table has no exact entry for.
   SelfTuning tuning;
+  /// For f32.
+  Accuracy accuracy = Accuracy::strict;
 };
 
 struct Arrays {
   Scalar type;
   Array a, b, c;
+  bool has_f8_inputs = false;
 };
 
 class ViewPlan {

@@ -42,14 +42,18 @@ Roofline::Roofline(Timer& timer)
       launch_us_(measure_launch_us(timer)),
       copy_bytes_per_us_(measure_copy_bytes_per_us(timer)) {}
 
-double Roofline::flops_per_us(const Task& peak) {
-  double& rate = flops_per_us_[peak.text()];
-  if (rate == 0) {
-    const auto testbed = peak.testbed(timer_.queue());
-    const auto run = testbed->prepare(peak.choose(Table(), timer_.queue()).candidate);
-    rate = peak.cost().flops / fastest_us(timer_, run, 4);
+double Roofline::flops_per_us(const Task& task) {
+  double best = 0;
+  for (const auto& [peak, products] : task.peaks(timer_.queue().device())) {
+    double& rate = flops_per_us_[peak->text()];
+    if (rate == 0) {
+      const auto testbed = peak->testbed(timer_.queue());
+      const auto run = testbed->prepare(peak->choose(Table(), timer_.queue()).candidate);
+      rate = peak->cost().flops / fastest_us(timer_, run, 4);
+    }
+    best = std::max(best, rate / products);
   }
-  return rate;
+  return best;
 }
 
 void Roofline::describe(const Task& task, Entry& entry) {
@@ -57,14 +61,14 @@ void Roofline::describe(const Task& task, Entry& entry) {
   entry.bytes = task.cost().bytes;
   entry.floor_us = task.is_users() ? 0 : floor_us(task);
   entry.provenance["copy_gb_s"] = static_cast<std::int64_t>(copy_bytes_per_us_ / 1e3);
-  if (const auto peak = task.peak_task(timer_.queue().device()))
-    entry.provenance["peak_gflop_s"] = static_cast<std::int64_t>(flops_per_us(*peak) / 1e3);
+  if (const double rate = flops_per_us(task); rate > 0)
+    entry.provenance["peak_gflop_s"] = static_cast<std::int64_t>(rate / 1e3);
 }
 
 double Roofline::floor_us(const Task& task) {
   const Cost cost = task.cost();
-  const auto peak = task.peak_task(timer_.queue().device());
-  const double arithmetic_us = peak ? cost.flops / flops_per_us(*peak) : 0;
+  const double rate = flops_per_us(task);
+  const double arithmetic_us = rate > 0 ? cost.flops / rate : 0;
   return launch_us_ + std::max(cost.bytes / copy_bytes_per_us_, arithmetic_us);
 }
 

@@ -24,7 +24,8 @@ class Roofline {
   [[nodiscard]] double copy_bytes_per_us() const { return copy_bytes_per_us_; }
 
  private:
-  double flops_per_us(const Task& peak);
+  /// 0 if arithmetic cannot be the limit.
+  double flops_per_us(const Task& task);
 
   Timer& timer_;
   double launch_us_;

@@ -46,6 +46,12 @@ KERF_INLINE float widen(f16 value) {
 #endif
 }
 
+KERF_INLINE float widen(f8 value) {
+  const std::uint32_t sign = (value.bits & 0x80U) << 24;
+  const std::uint32_t rest = value.bits & 0x7FU;
+  return bit_cast<float>(sign | (rest == 0x7F ? 0x7FC00000U : rest << 20)) * 0x1p120F;
+}
+
 /// Rounds to nearest, ties to even.
 template <class T>
 KERF_INLINE T narrow(Sum<T> value) {

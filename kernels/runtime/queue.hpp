@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "kernels/runtime/device.hpp"
 
@@ -66,5 +67,14 @@ class Buffer {
   std::shared_ptr<void> memory_;
   std::int64_t bytes_ = 0;
 };
+
+/// Waits for the device.
+template <class Item>
+Buffer copy_to_device(const std::vector<Item>& items, const Queue& queue) {
+  Buffer buffer(queue, std::ssize(items) * std::int64_t{sizeof(Item)});
+  if (!items.empty()) queue.copy(buffer.data(), items.data(), buffer.bytes());
+  queue.wait();
+  return buffer;
+}
 
 }  // namespace kerf

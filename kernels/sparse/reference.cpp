@@ -37,7 +37,7 @@ struct AddProducts {
 
 Expected reference(const Problem& problem, const Operands& operands, const Queue& queue) {
   Expected expected({problem.type, problem.y(), 1, operands.y}, operands.beta,
-                    problem.survey.longest_row, queue);
+                    {problem.survey.longest_row}, queue);
   visit_type(problem.type, [&](auto element) {
     using T = decltype(element);
     Kokkos::parallel_for(

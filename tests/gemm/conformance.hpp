@@ -14,9 +14,11 @@ namespace kerf::gemm {
 class ConformanceTest : public testing::TestWithParam<Scalar> {
  protected:
   void check(const Problem& problem, int configs_per_variant) {
-    const auto task = make_task(problem, variants);
+    const Variants& own =
+        problem.is_listed() || problem.has_f8_inputs ? variants_for(problem) : variants;
+    const auto task = make_task(problem, own);
     const auto testbed = task->testbed(queue);
-    for (const ListedVariant& variant : variants) {
+    for (const ListedVariant& variant : own) {
       const Space space = problem.has_products() ? variant.space(problem, queue) : Space();
       for (const Config& config : test::some_configs(space, configs_per_variant, random)) {
         const bool ran = test::expect_right(*testbed, task->text(), {variant.name, config});

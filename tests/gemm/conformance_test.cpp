@@ -2,6 +2,8 @@
 
 #include "tests/gemm/conformance.hpp"
 
+#include "kernels/gemm/listing.hpp"
+
 namespace kerf::gemm {
 namespace {
 
@@ -44,6 +46,27 @@ TEST_P(GemmConformance, Batches) {
   check("m=8 n=8 k=8 batch=4 ldc=32 stride_c=8", 4);
 }
 
+TEST_P(GemmConformance, BatchesOfPointers) {
+  check("m=3 n=3 k=3 batch=1001 batching=pointers", 4);
+  check("m=70 n=33 k=40 batch=5 lda=72 ldc=71 trans_b=C beta=1 batching=pointers", 4);
+  check("m=9 n=7 k=12 batch=300 trans_a=C batching=varied", 4);
+  check("m=150 n=100 k=70 batch=11 beta=1 batching=varied", 4);
+  check("m=5 n=4 k=0 batch=3 beta=1 batching=pointers", 1);
+  for (const bool beta_is_zero : {true, false}) {
+    check(listed_problem({.type = GetParam(), .beta_is_zero = beta_is_zero},
+                         {{3, 4, 5}, {0, 4, 5}, {6, 2, 0}, {40, 1, 9, 41, 16, 48}, {2, 0, 1}}),
+          4);
+  }
+}
+
+// Only kernels whose teams stay for many tiles have anything more to show at these sizes.
+TEST_P(GemmConformance, MoreTilesThanAGpuHoldsAtOnce) {
+  if (!queue.device().is_gpu || is_complex_type(GetParam())) GTEST_SKIP();
+  check("m=2312 n=2200 k=520", 12);
+  check("m=2308 n=1999 k=200 trans_a=T trans_b=T beta=1", 12);
+  check("m=200 n=136 k=392 batch=150 stride_b=0 trans_b=T", 12);
+}
+
 TEST_P(GemmConformance, ZeroSizes) {
   for (const char* sizes : {"m=0 n=4 k=4", "m=4 n=0 k=4", "m=4 n=5 k=0", "m=4 n=5 k=0 beta=1 ldc=7",
                             "m=4 n=4 k=4 batch=0"}) {
@@ -53,6 +76,27 @@ TEST_P(GemmConformance, ZeroSizes) {
 
 TEST_P(GemmConformance, RandomProblems) { check_random_problems(60, 150, 3); }
 
+using GemmAccuracy = ConformanceTest;
+
+TEST_P(GemmAccuracy, Tf32AndSplit) {
+  for (const std::string accuracy : {" accuracy=tf32", " accuracy=split"}) {
+    check("m=300 n=400 k=1" + accuracy, 3);
+    check("m=259 n=131 k=670 trans_b=T beta=1" + accuracy, 6);
+    check("m=64 n=64 k=20000 trans_a=T" + accuracy, 6);
+    check("m=72 n=40 k=96 batch=7 stride_a=0" + accuracy, 6);
+    check("m=72 n=40 k=96 batch=7 batching=varied" + accuracy, 2);
+  }
+}
+
+TEST_P(GemmAccuracy, F8Inputs) {
+  for (const char* text : {"m=256 n=64 k=512 trans_a=T", "m=64 n=32 k=16384 trans_a=T beta=1",
+                           "m=32 n=32 k=32 batch=5 trans_a=T", "m=33 n=7 k=19 trans_b=T beta=1",
+                           "m=32 n=32 k=32 batch=5 stride_b=0 align=2", "m=4 n=5 k=0 beta=1"}) {
+    check(problem_of(text, {{"type", "f8"}}), 4);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Types, GemmAccuracy, testing::Values(Scalar::f32), type_name);
 INSTANTIATE_TEST_SUITE_P(Types, GemmConformance, testing::ValuesIn(all_scalars), type_name);
 
 }  // namespace

@@ -1,6 +1,6 @@
 // GemmPlan against three nested loops over the Views' own indices.
 
-#include "kerf/gemm.hpp"
+#include "kerf/gemm_batch.hpp"
 #include "kernels/dispatch.hpp"
 #include "tests/gemm/problems.hpp"
 #include "tests/support/errors.hpp"
@@ -142,6 +142,44 @@ TEST(GemmPlan, AlphaZeroReadsNeitherInput) {
   Kokkos::deep_copy(c, 3);
   GemmPlan(ExecutionSpace(), a, a, c).run(0, a, a, 2, c);
   EXPECT_EQ(on_host(c)(1, 1), 6);
+}
+
+TEST(GemmPlan, TakesF8InputsAndABf16Result) {
+  const View<f8**, Right> a("a", 16, 32);
+  const View<f8**, Left> b("b", 32, 16);
+  const View<bf16**, Left> c("c", 16, 16);
+  Queue().fill(a.data(), 0x38, 16 * 32);  // 1
+  Queue().fill(b.data(), 0x30, 16 * 32);  // 0.5
+  const GemmPlan plan(ExecutionSpace(), a, b, c);
+  plan.run(1, a, b, 0, c);
+  EXPECT_THAT(plan.workload(), testing::HasSubstr("type=f8,trans_a=T"));
+  EXPECT_EQ(on_host(c)(15, 15).bits, 0x4180);
+}
+
+TEST(GemmBatchPlan, MultipliesMatricesOfDifferentSizes) {
+  using Matrix = View<float**, Left>;
+  const std::array a{filled<Matrix>(5, 7), filled<Matrix>(40, 2)};
+  const std::array b{filled<Matrix>(5, 3), filled<Matrix>(40, 33)};
+  const std::array c{Matrix("c", 7, 3), Matrix("c", 2, 33)};
+  const auto pointers_to = [](const auto& pair) {
+    return copy_to_device(std::vector{pair[0].data(), pair[1].data()}, Queue());
+  };
+  const GemmBatchPlan<float> plan(ExecutionSpace(), {{7, 3, 5}, {2, 33, 40}}, {},
+                                  {.op_a = Op::transpose, .tuning = {.seconds = 1}});
+  EXPECT_EQ(plan.match(), Match::exact);
+  plan.run(1, pointers_to(a).data<float*>(), pointers_to(b).data<float*>(), 0,
+           pointers_to(c).data<float*>());
+  for (int i = 0; i < 2; ++i) {
+    expect_product(
+        c[i].extent_int(0), c[i].extent_int(1), b[i].extent_int(0),
+        [host = on_host(a[i])](int row, int l) { return host(l, row); }, on_host(b[i]),
+        on_host(c[i]));
+  }
+  EXPECT_THAT(
+      [] {
+        GemmBatchPlan<float>(ExecutionSpace(), {{1, 1, 1}, {4, 4, 4, 3}});
+      },
+      test::refuses("product 1: lda=3"));
 }
 
 TEST(GemmPlan, RefusesViewsThatFormNoProduct) {

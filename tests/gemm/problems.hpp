@@ -34,6 +34,7 @@ inline Problem random_problem(Scalar type, int largest, std::mt19937& random) {
   p.beta_is_zero = below(2) == 0;
   p.align = below(3) == 0 ? size_of(type) : 16;
   p.deterministic = below(4) == 0;
+  if (type == Scalar::f32) p.accuracy = static_cast<Accuracy>(below(3));
   return canonical(p);
 }
 

@@ -14,7 +14,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 // kerf.F90 presets these.
-static_assert(sizeof(kerf_choice) == 592 && sizeof(kerf_gemm_problem) == 128 &&
+static_assert(sizeof(kerf_choice) == 592 && sizeof(kerf_gemm_problem) == 144 &&
               sizeof(kerf_sparse_problem) == 128 && sizeof(kerf_grid_problem) == 256 &&
               sizeof(kerf_pencil) == 96);
 
@@ -72,6 +72,47 @@ TEST(C, ComplexFactorsHaveTwoParts) {
   EXPECT_OK(kerf_gemm(nullptr, KERF_C64, 'C', 'N', 1, 1, 1, &alpha, a.data, 1, a.data, 1, &beta,
                       c.data, 1));
   EXPECT_THAT(c.read(), ElementsAre(Complex(0, 4)));
+}
+
+TEST(C, BatchesTakeArraysOfPointers) {
+  const OnDevice<> numbers({2, 3, 5, 7});
+  OnDevice<> c({NAN, NAN, NAN});
+  const OnDevice<double*> left({numbers.typed() + 3, numbers.typed()});
+  const OnDevice<double*> right({numbers.typed() + 1, numbers.typed() + 2});
+  const OnDevice<double*> results({c.typed() + 2, c.typed()});
+  const std::array<kerf_gemm_sizes, 2> sizes{{{1, 1, 1}, {2, 1, 1}}};
+  const kerf_gemm_problem problem{.size = sizeof(problem), .batch = 2, .sizes = sizes.data()};
+  kerf_plan* plan = nullptr;
+  EXPECT_OK(kerf_gemm_plan_create(&problem, nullptr, nullptr, &plan));
+  EXPECT_OK(kerf_gemm_plan_run(plan, &one, left.data, right.data, &zero, results.data));
+  EXPECT_THAT(c.read(), ElementsAre(10, 15, 21));
+  kerf_plan_destroy(plan);
+  EXPECT_OK(kerf_gemm_batched(nullptr, KERF_F64, 'N', 'N', 1, 1, 1, &one, left.data, 1, right.data,
+                              1, &one, results.data, 1, 2));
+  EXPECT_THAT(c.read(), ElementsAre(20, 15, 42));
+  const double half = 0.5;
+  EXPECT_OK(kerf_gemm_batched(nullptr, KERF_F64, 'N', 'N', 1, 1, 1, &zero, nullptr, 1, nullptr, 1,
+                              &half, results.data, 1, 2));
+  EXPECT_THAT(c.read(), ElementsAre(10, 15, 21));
+}
+
+TEST(C, F8InputsGiveABf16Result) {
+  // 448, the largest; 2^-9, the least; and -1.5.
+  const OnDevice<std::uint8_t> a({0x7E, 0x01, 0xBC});
+  const OnDevice<std::uint8_t> two({0x40});
+  OnDevice<std::uint16_t> c({0, 0, 0});
+  const float alpha = 1;
+  const float beta = 0;
+  EXPECT_OK(kerf_gemm(nullptr, KERF_F8, 'N', 'N', 3, 1, 1, &alpha, a.data, 3, two.data, 1, &beta,
+                      c.data, 3));
+  EXPECT_THAT(c.read(), ElementsAre(0x4460, 0x3B80, 0xC040));
+}
+
+TEST(C, TakesTheGemmProblemOfItsFirstVersion) {
+  const kerf_gemm_problem problem{.size = 128, .m = 1, .n = 1, .k = 1, .accuracy = -1};
+  kerf_plan* plan = nullptr;
+  EXPECT_OK(kerf_gemm_plan_create(&problem, nullptr, nullptr, &plan));
+  kerf_plan_destroy(plan);
 }
 
 TEST(C, MistakesComeBackAsAStatusAndAMessage) {

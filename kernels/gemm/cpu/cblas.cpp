@@ -6,6 +6,7 @@
 #include <climits>
 #include <filesystem>
 
+#include "kernels/gemm/listing.hpp"
 #include "kernels/gemm/variant.hpp"
 #include "kernels/integers.hpp"
 #include "kernels/portable/arithmetic.hpp"
@@ -37,12 +38,17 @@ void call(const Problem& p, T alpha, const T* a, const T* b, T beta, T* c) {
 template <class T>
 class Blockwise {
  public:
-  Blockwise(const Problem& problem, const Queue& queue)
-      : p_(problem),
+  Blockwise(Problem problem, Buffer workspace)
+      : p_(std::move(problem)),
         m_(at_most(side, p_.m)),
         n_(at_most(side, p_.n)),
         k_(at_most(side, p_.k)),
-        workspace_(queue, (m_ * k_ + k_ * n_ + m_ * n_) * sizeof(Wide)) {}
+        workspace_(std::move(workspace)) {}
+
+  static Buffer workspace_for(const Problem& problem, const Queue& queue) {
+    const Blockwise own(problem, {});
+    return {queue, (own.m_ * own.k_ + own.k_ * own.n_ + own.m_ * own.n_) * Index{sizeof(Wide)}};
+  }
 
   void operator()(Sum<T> alpha, const T* a, const T* b, Sum<T> beta, T* c) const {
     for (Index column = 0; column < p_.n; column += n_) {
@@ -65,7 +71,7 @@ class Blockwise {
       for (Index i = 0; i < rows; ++i)
         to[i + j * rows] = widen(matrix[row + i + (column + j) * ld]);
     }
-    return rows;
+    return std::max<Index>(rows, 1);
   }
 
   void compute(Index row, Index column, Wide alpha, const T* a, const T* b, Wide beta, T* c) const {
@@ -76,7 +82,8 @@ class Blockwise {
     block.ldc = block.m = at_most(m_, p_.m - row);
     block.n = at_most(n_, p_.n - column);
     if (beta != Wide{}) gather(block_c, c, p_.ldc, Op::none, row, column, block.m, block.n);
-    for (Index l = 0; l < p_.k; l += k_) {
+    // Once even if k is 0, which still scales C.
+    for (Index l = 0; l < std::max<Index>(p_.k, 1); l += std::max<Index>(k_, 1)) {
       block.k = at_most(k_, p_.k - l);
       block.lda = gather(block_a, a, p_.lda, p_.trans_a, row, l, block.m, block.k);
       block.ldb = gather(block_b, b, p_.ldb, p_.trans_b, l, column, block.k, block.n);
@@ -106,14 +113,34 @@ Plan for_each_matrix(const Problem& p, Multiply multiply) {
   };
 }
 
+/// One workspace, made for the largest sizes, serves each product that needs any.
+template <class T>
+Plan for_each_listed(const Problem& p, const Queue& queue) {
+  const Buffer workspace = sizeof(T) > 2 ? Buffer() : Blockwise<T>::workspace_for(p, queue);
+  return [=, sizes = sizes_of(p)](const Operands& x) {
+    for (Index matrix = 0; matrix < p.batch; ++matrix) {
+      const Problem one = single_problem(p, sizes[matrix]);
+      const T* a = static_cast<const T* const*>(x.a)[matrix];
+      const T* b = static_cast<const T* const*>(x.b)[matrix];
+      T* c = static_cast<T**>(x.c)[matrix];
+      if constexpr (sizeof(T) > 2) {
+        call<T>(one, factor_as<T>(x.alpha), a, b, factor_as<T>(x.beta), c);
+      } else {
+        Blockwise<T>(one, workspace)(factor_as<T>(x.alpha), a, b, factor_as<T>(x.beta), c);
+      }
+    }
+  };
+}
+
 Plan prepare(const Problem& p, const Config& /*config*/, const Queue& queue) {
   return visit(p.type, [&]<class T>(T) {
+    if (p.is_listed()) return for_each_listed<T>(p, queue);
     if constexpr (sizeof(T) > 2) {
       if ((p.m | p.n | p.k | p.lda | p.ldb | p.ldc) <= INT_MAX) {
         return for_each_matrix<T>(p, [p](auto... arguments) { call<T>(p, arguments...); });
       }
     }
-    return for_each_matrix<T>(p, Blockwise<T>(p, queue));
+    return for_each_matrix<T>(p, Blockwise<T>(p, Blockwise<T>::workspace_for(p, queue)));
   });
 }
 

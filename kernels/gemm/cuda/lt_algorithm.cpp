@@ -81,10 +81,10 @@ Config config_of(cublasLtMatmulAlgo_t id) {
 
 Algorithm algorithm_of(const Config& config, const Description& d) {
   const auto type = gpu::data_type(d.problem.type);
+  const auto input = input_type_of(d.problem);
   Algorithm algorithm;
-  check(cublasLtMatmulAlgoInit(d.handle, gpu::compute_type(d.problem.type),
-                               factor_type(d.problem.type), type, type, type, type,
-                               value_of(config, "id"), &algorithm.id),
+  check(cublasLtMatmulAlgoInit(d.handle, compute_type_of(d.problem), factor_type(d.problem.type),
+                               input, input, type, type, value_of(config, "id"), &algorithm.id),
         "finding the algorithm");
   for (const Attribute& attribute : attributes) {
     if (attribute.which == CUBLASLT_ALGO_CONFIG_ID) continue;

@@ -1,5 +1,6 @@
 // A GPU's baseline: the plain cuBLAS or hipBLAS call.
 
+#include "kernels/gemm/gpu/listed_blas.hpp"
 #include "kernels/gemm/gpu/operation.hpp"
 #include "kernels/gemm/variant.hpp"
 
@@ -7,9 +8,10 @@ namespace kerf::gemm {
 namespace {
 
 Plan prepare(const Problem& p, const Config& /*config*/, const Queue& queue) {
+  if (p.is_listed()) return plan_vendors_listed(p, queue);
   const auto handle = gpu::blas_handle(queue, p.deterministic);
   const auto type = gpu::data_type(p.type);
-  const auto compute = gpu::compute_type(p.type);
+  const auto compute = compute_type_of(p);
   const auto op_a = operation_of(p.trans_a);
   const auto op_b = operation_of(p.trans_b);
   return [=](const Operands& x) {

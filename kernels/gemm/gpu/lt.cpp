@@ -16,10 +16,10 @@ using gpu::check;
 constexpr int most_suggestions = 32;
 constexpr std::uint64_t workspace_limit_bytes = 64 << 20;
 
-Shared<KERF_LT(MatrixLayout_t)> describe(const Problem& problem, const Storage& storage) {
+Shared<KERF_LT(MatrixLayout_t)> describe(const Problem& problem, const Storage& storage,
+                                         gpu::DataType type) {
   KERF_LT(MatrixLayout_t) layout = nullptr;
-  check(KERF_LT(MatrixLayoutCreate)(&layout, gpu::data_type(problem.type), storage.rows,
-                                    storage.columns, storage.ld),
+  check(KERF_LT(MatrixLayoutCreate)(&layout, type, storage.rows, storage.columns, storage.ld),
         "describing a matrix");
   Shared<KERF_LT(MatrixLayout_t)> owner(layout, KERF_LT(MatrixLayoutDestroy));
   const auto set = [&](auto attribute, auto value) {
@@ -37,7 +37,7 @@ Description describe(const Problem& p, const Queue& queue) {
   }
   queue.activate();
   KERF_LT(MatmulDesc_t) product = nullptr;
-  check(KERF_LT(MatmulDescCreate)(&product, gpu::compute_type(p.type), factor_type(p.type)),
+  check(KERF_LT(MatmulDescCreate)(&product, compute_type_of(p), factor_type(p.type)),
         "describing a product");
   Shared<KERF_LT(MatmulDesc_t)> owner(product, KERF_LT(MatmulDescDestroy));
   const auto set = [&](auto attribute, Op op) {
@@ -47,7 +47,12 @@ Description describe(const Problem& p, const Queue& queue) {
   };
   set(KERF_LT_CONSTANT(MATMUL_DESC_TRANSA), p.trans_a);
   set(KERF_LT_CONSTANT(MATMUL_DESC_TRANSB), p.trans_b);
-  return {p, handle_for(queue), owner, describe(p, p.a()), describe(p, p.b()), describe(p, p.c())};
+  return {p,
+          handle_for(queue),
+          owner,
+          describe(p, p.a(), input_type_of(p)),
+          describe(p, p.b(), input_type_of(p)),
+          describe(p, p.c(), gpu::data_type(p.type))};
 }
 
 std::vector<Config> suggestions(const Description& d) {

@@ -1,9 +1,8 @@
 // For a tall A times a small B, and for batches of tiny matrices: every thread computes a block
 // of C straight from memory. A is streamed once; what neighbours share, the cache serves.
 
-#include "kernels/gemm/portable/operands.hpp"
+#include "kernels/gemm/portable/direct_kernel.hpp"
 #include "kernels/portable/compiled.hpp"
-#include "kernels/portable/launch.hpp"
 
 namespace kerf::gemm {
 namespace {
@@ -23,89 +22,33 @@ struct Bands {
   }
 };
 
-template <class T, int ThreadM, int ThreadN>
+template <class Product, int ThreadM, int ThreadN>
 struct DirectKernel {
-  /// This many columns of A are loaded before any is used, to keep memory busy.
-  static constexpr int depth = built_for_gpu ? 4 : 1;
-
-  Input<T> a, b;
-  Output<T> c;
-  std::int64_t m, n, k;
+  Product product;
   Bands bands;
-
-  template <class LoadRows>
-  KERF_INLINE void multiply(const T* left, const T* right, int columns, const LoadRows& load_rows,
-                            Pack<Sum<T>, ThreadM> (&sums)[ThreadN]) const {
-    const auto add_step = [&](const Pack<T, ThreadM>& rows, const T* row_of_b) {
-      KERF_UNROLL
-      for (int j = 0; j < ThreadN; ++j) {
-        const Sum<T> factor = b.value_of(row_of_b[at_most(columns - 1, j) * b.outer_step()]);
-        KERF_UNROLL
-        for (int i = 0; i < ThreadM; ++i) add_product(sums[j][i], a.value_of(rows[i]), factor);
-      }
-    };
-    for (std::int64_t k_left = k; k_left > 0; k_left -= depth) {
-      Pack<T, ThreadM> rows[depth];
-      KERF_UNROLL
-      for (int l = 0; l < depth; ++l) {
-        rows[l] = load_rows(left + at_most(l, k_left - 1) * a.k_step());
-      }
-      KERF_UNROLL
-      for (int l = 0; l < depth; ++l) {
-        if (l < k_left) add_step(rows[l], right + l * b.k_step());
-      }
-      left += depth * a.k_step();
-      right += depth * b.k_step();
-    }
-  }
-
-  KERF_INLINE void compute(std::int64_t item) const {
-    const std::int64_t in_band = peel(item, bands.height);
-    const std::int64_t column = ThreadN * peel(item, bands.blocks_n);
-    const std::int64_t row = ThreadM * (in_band + bands.height * peel(item, bands.count));
-    const std::int64_t matrix = item;
-    if (row >= m) return;
-    const int rows = at_most(ThreadM, m - row);
-    const int columns = at_most(ThreadN, n - column);
-    const T* left = a.at(matrix, row, 0);
-    const T* right = b.at(matrix, column, 0);
-
-    Pack<Sum<T>, ThreadM> sums[ThreadN] = {};
-    if (rows == ThreadM && a.is_aligned && !a.is_k_contiguous) {
-      multiply(
-          left, right, columns, [](const T* at) { return load_aligned<ThreadM>(at); }, sums);
-    } else {
-      const auto gather = [&](const T* at) {
-        Pack<T, ThreadM> pack;
-        KERF_UNROLL
-        for (int i = 0; i < ThreadM; ++i) pack[i] = at[at_most(rows - 1, i) * a.outer_step()];
-        return pack;
-      };
-      multiply(left, right, columns, gather, sums);
-    }
-    KERF_UNROLL
-    for (int j = 0; j < ThreadN; ++j) {
-      if (j < columns) c.write(c.offset(0, matrix, row, column + j), sums[j], rows);
-    }
-  }
 
   KERF_INLINE void operator()(const Team& team) const {
     team.each_thread([&](int thread) {
-      const std::int64_t item = std::int64_t{team.index()} * team_size + thread;
-      if (item < bands.items) compute(item);
+      std::int64_t item = std::int64_t{team.index()} * team_size + thread;
+      if (item >= bands.items) return;
+      const std::int64_t in_band = peel(item, bands.height);
+      const std::int64_t column = ThreadN * peel(item, bands.blocks_n);
+      const std::int64_t row = ThreadM * (in_band + bands.height * peel(item, bands.count));
+      if (row < product.m) product.compute(item, row, column);
     });
   }
 };
 
 template <class T, int ThreadM, int ThreadN>
 Plan plan(const Problem& problem, const Bands& bands, const Queue& queue) {
-  constexpr int registers = 44 + ThreadM * (ThreadN * sizeof(Sum<T>) + 4 * sizeof(T)) / 3;
+  using Product = DirectProduct<T, ThreadM, ThreadN>;
   return [=](const Operands& operands) {
-    launch_teams<threads_with(registers)>(
+    launch_teams<threads_with(Product::registers)>(
         "kerf::direct", queue, {ceil_div(bands.items, team_size), team_size, 0},
-        DirectKernel<T, ThreadM, ThreadN>{
-            Input<T>::a(problem, operands), Input<T>::b(problem, operands),
-            Output<T>::to(problem, operands), problem.m, problem.n, problem.k, bands});
+        DirectKernel<Product, ThreadM, ThreadN>{
+            {Input<T>::a(problem, operands), Input<T>::b(problem, operands),
+             Output<T>::to(problem, operands), problem.m, problem.n, problem.k},
+            bands});
   };
 }
 

@@ -47,10 +47,14 @@ struct TiledKernel {
 
   KERF_INLINE void operator()(const Team& team) const {
     const Place place = place_of(team.index());
+    const std::int64_t first_k = std::int64_t{place.slice} * grid.slice_depth;
+    compute(team, place, first_k, at_most(grid.slice_depth, k - first_k));
+  }
+
+  KERF_INLINE void compute(const Team& team, const Place& place, std::int64_t first_k,
+                           int k_left) const {
     const int rows = at_most(Core::tile_m, m - place.row);
     const int columns = at_most(Core::tile_n, n - place.column);
-    const std::int64_t first_k = std::int64_t{place.slice} * grid.slice_depth;
-    int k_left = at_most(grid.slice_depth, k - first_k);
     auto* const scratch = team.scratch<Staged>();
 
     PerThread<Registers, Core::threads> registers;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "kernels/runtime/gpu/api.hpp"
+
+namespace kerf::gemm {
+
+/// How a kernel that Kokkos knows nothing of is started.
+struct Launch {
+  const void* function;
+  int threads, shared_bytes;
+  int cluster = 1;
+
+  /// Loads the kernel and lets it have all shared memory. Returns how many clusters of it the
+  /// device holds at once. Throws Unsupported if none.
+  [[nodiscard]] int resident_clusters(const Queue& queue) const;
+
+  void operator()(int clusters, const void* arguments, const Queue& queue) const;
+};
+
+/// What one of `teams` on a compute unit may have.
+inline int shared_bytes_for(std::int64_t teams, const Device& device) {
+  constexpr int kept_by_driver = 1024;
+  return static_cast<int>(device.unit_scratch_bytes / teams) - kept_by_driver;
+}
+
+}  // namespace kerf::gemm

@@ -1,0 +1,316 @@
+// Hopper's kernel. Teams stay for the whole product. In each, one thread has the copy engine keep
+// a ring of panels full, for its cluster's other teams too, and one or two groups of warps
+// multiply.
+
+#include "kernels/gemm/cuda/hopper.hpp"
+#include "kernels/gemm/cuda/wgmma_kernels.hpp"
+
+namespace kerf::gemm::wgmma {
+namespace {
+
+/// A place in the ring.
+struct Stage {
+  int index = 0;
+  int parity = 0;
+
+  /// Returns the place that it leaves.
+  KERF_DEVICE Stage advance(int stages) {
+    const Stage left = *this;
+    if (++index == stages) *this = {0, parity ^ 1};
+    return left;
+  }
+};
+
+template <class T, int TileN>
+struct Team {
+  static constexpr bool is_split = std::is_same_v<T, f32>;
+  static constexpr int planes = is_split ? 3 : 1;
+  using Sums = Fragments<float, 1, TileN / 8>;
+
+  const Arguments& p;
+  unsigned ring, barriers;
+  int cluster = p.cluster_m * p.cluster_n;
+  int rank = static_cast<int>(blockIdx.x & (cluster - 1));
+  int worker = static_cast<int>(blockIdx.x >> cluster / 2);
+  int rank_m = rank & (p.cluster_m - 1);
+  int rank_n = rank >> (p.cluster_m - 1);
+  int a_bytes = p.groups * group_rows * line_bytes;
+  int stage_bytes = a_bytes + TileN * line_bytes;
+
+  KERF_DEVICE Barrier full(int stage) const { return {barriers + 16 * stage}; }
+  KERF_DEVICE Barrier empty(int stage) const { return {barriers + 16 * stage + 8}; }
+
+  /// Of this team's tile, in elements.
+  KERF_DEVICE TilePlace corner_of(const Piece& piece) const {
+    const TilePlace place = p.schedule.place_of(piece.tile);
+    return {(place.row * p.cluster_m + rank_m) * p.groups * group_rows,
+            (place.column * p.cluster_n + rank_n) * TileN, place.matrix};
+  }
+
+  KERF_DEVICE static void load_panel(unsigned panel, const CUtensorMap& map, const Panels& input,
+                                     int part, int outer, int k, int plane, Barrier arrival,
+                                     std::uint16_t teams) {
+    KERF_KEEP_ROLLED
+    for (int line = part * input.lines; line < (part + 1) * input.lines; line += input.box_lines) {
+      const int3 at = input.is_k_contiguous
+                          ? int3{k, outer + line, plane}
+                          : int3{outer + (line & -line_elements), k + (line & 63), plane};
+      load_box(panel + line * line_bytes, map, at, arrival, teams);
+    }
+  }
+
+  KERF_DEVICE void produce() const {
+    const auto share_a =
+        static_cast<std::uint16_t>(p.cluster_n == 1 ? 0 : (1 | 1 << p.cluster_m) << rank_m);
+    const auto share_b = static_cast<std::uint16_t>(p.cluster_m == 1 ? 0 : 3 << 2 * rank_n);
+    Stage next;
+    Pieces pieces(p.schedule, worker);
+    for (Piece piece; pieces.next(p.schedule, piece);) {
+      const TilePlace corner = corner_of(piece);
+      KERF_KEEP_ROLLED
+      for (int step = piece.first * planes; step < piece.end * planes; ++step) {
+        const Stage stage = next.advance(p.stages);
+        const int k = step / planes * line_elements;
+        // The smallest plane first, which is also the first to be done with.
+        const int plane = (step + 2) % planes;
+        const unsigned panels = ring + stage.index * stage_bytes;
+        empty(stage.index).wait(stage.parity ^ 1);
+        full(stage.index).arrive_and_expect(stage_bytes);
+        load_panel(panels, p.a_map, p.a, rank_n, corner.row, k,
+                   corner.matrix * p.a.is_batched * planes + plane, full(stage.index), share_a);
+        load_panel(panels + a_bytes, p.b_map, p.b, rank_m, corner.column, k,
+                   corner.matrix * p.b.is_batched * planes + plane, full(stage.index), share_b);
+      }
+    }
+  }
+
+  KERF_DEVICE int take(Stage& next) const {
+    full(next.index).wait(next.parity);
+    return next.advance(p.stages).index;
+  }
+
+  KERF_DEVICE void release(int stage) const {
+    if (lane_index() < cluster) empty(stage).arrive_at(lane_index());
+  }
+
+  template <bool AByK, bool BByK>
+  KERF_DEVICE void start_step(Sums& sums, int group, int a_stage, int b_stage, bool adds) const {
+    const unsigned a = ring + a_stage * stage_bytes + group * group_rows * line_bytes;
+    const unsigned b = ring + b_stage * stage_bytes + a_bytes;
+    KERF_UNROLL
+    for (int k = 0; k < line_elements; k += 16) {
+      start_product<T, AByK, BByK>(sums, describe<AByK>(a, k), describe<BByK>(b, k), adds || k > 0);
+    }
+  }
+
+  template <bool AByK, bool BByK>
+  KERF_DEVICE void accumulate(Sums& sums, int group, int steps, Stage& next) const {
+    int previous = 0;
+    sums.clear();
+    pin(sums);
+    KERF_KEEP_ROLLED
+    for (int step = 0; step < steps; ++step) {
+      const int stage = take(next);
+      begin_products();
+      start_step<AByK, BByK>(sums, group, stage, stage, true);
+      commit_products();
+      await_products<1>();
+      if (step > 0) release(previous);
+      previous = stage;
+    }
+    await_products<0>();
+    pin(sums);
+    release(previous);
+  }
+
+  /// The six products of planes that matter to f32, the smallest first. Tensor cores truncate
+  /// their sums, so each step's is added to the total outside them.
+  template <bool AByK, bool BByK>
+  KERF_DEVICE void accumulate_planes(Sums& sums, int group, int steps, Stage& next) const {
+    sums.clear();
+    KERF_KEEP_ROLLED
+    for (int step = 0; step < steps; ++step) {
+      Sums part;
+      const int low = take(next);
+      const int high = take(next);
+      begin_products();
+      start_step<AByK, BByK>(part, group, low, high, false);
+      start_step<AByK, BByK>(part, group, high, low, true);
+      commit_products();
+      const int middle = take(next);
+      begin_products();
+      start_step<AByK, BByK>(part, group, middle, middle, true);
+      commit_products();
+      await_products<1>();
+      release(low);
+      begin_products();
+      start_step<AByK, BByK>(part, group, middle, high, true);
+      start_step<AByK, BByK>(part, group, high, middle, true);
+      start_step<AByK, BByK>(part, group, high, high, true);
+      commit_products();
+      await_products<0>();
+      pin(part);
+      release(high);
+      release(middle);
+      sums.add([&](int number) { return part.at[0][number]; });
+    }
+  }
+
+  template <bool AByK, bool BByK>
+  KERF_DEVICE void multiply(Sums& sums, int group, int steps, Stage& next) const {
+    if constexpr (is_split) {
+      accumulate_planes<AByK, BByK>(sums, group, steps, next);
+    } else {
+      accumulate<AByK, BByK>(sums, group, steps, next);
+    }
+  }
+
+  /// For a C that the copy engine cannot address: `Width` rows from each thread.
+  template <int Width>
+  KERF_DEVICE void copy_out(unsigned staged, int columns, const TilePlace& corner) const {
+    constexpr int lanes = group_rows / Width;
+    const int row = static_cast<int>(threadIdx.x % lanes) * Width;
+    if (corner.row + row >= p.c.m) return;
+    T* const first = static_cast<T*>(p.c.c) + corner.matrix * p.c.stride + corner.column * p.c.ld +
+                     corner.row + row;
+    columns = min(columns, p.c.n - corner.column);
+#pragma unroll 4
+    for (int column = threadIdx.x % group_threads / lanes; column < columns;
+         column += group_threads / lanes) {
+      const unsigned from = staged + column * line_bytes + (2 * row ^ column % 8 * 16);
+      store_aligned(first + column * p.c.ld,
+                    load_aligned<Width>(static_cast<const T*>(__cvta_shared_to_generic(from))));
+    }
+  }
+
+  /// Through shared memory, from where whole columns leave while the next tile is multiplied.
+  KERF_DEVICE void write_staged(Sums& sums, int group, const TilePlace& corner) const {
+    constexpr int box = at_most(64, TileN);
+    const bool is_leader = threadIdx.x % group_threads == 0;
+    const unsigned staging = ring + p.stages * stage_bytes + group * p.staged_columns * line_bytes;
+    const int lane = lane_index();
+    const int chunk = static_cast<int>(threadIdx.x / 32 % 4) * 2 + lane / 8 % 2;
+    const int own = (lane / 16 * 8 + lane % 8) * line_bytes + (chunk ^ lane % 8) * 16;
+    int filled = p.staged_columns;
+    KERF_UNROLL
+    for (int first = 0; first < TileN; first += box, filled += box) {
+      if (filled == p.staged_columns) {
+        if (is_leader) finish_stores();
+        sync_group(group);
+        filled = 0;
+      }
+      const unsigned staged = staging + filled * line_bytes;
+      KERF_UNROLL
+      for (int j = 0; j < box; j += 16) {
+        const auto& left = sums.at[0][(first + j) / 8];
+        const auto& right = sums.at[0][(first + j) / 8 + 1];
+        store_columns(staged + j * line_bytes + own,
+                      {narrow_pair<T>(left[0], left[1]), narrow_pair<T>(left[2], left[3]),
+                       narrow_pair<T>(right[0], right[1]), narrow_pair<T>(right[2], right[3])});
+      }
+      publish_to_copies();
+      sync_group(group);
+      const TilePlace at{corner.row, corner.column + first, corner.matrix};
+      if (p.has_c_map) {
+        if (is_leader) store_box(p.c_map, {at.row, at.column, at.matrix}, staged);
+      } else if ((p.c.m | p.c.ld | p.c.stride) % 4 == 0 &&
+                 is_pack_aligned<4>(static_cast<T*>(p.c.c))) {
+        copy_out<4>(staged, box, at);
+      } else {
+        copy_out<1>(staged, box, at);
+      }
+    }
+  }
+
+  KERF_DEVICE void finish(Sums& sums, int group, const Piece& piece) const {
+    const Schedule& schedule = p.schedule;
+    const int warp = static_cast<int>(threadIdx.x / 32 % 4);
+    const bool is_shared = piece.end - piece.first < schedule.steps;
+    if (is_shared && !sums.join(schedule, piece.tile - schedule.whole_tiles, worker,
+                                (rank * p.groups + group) * 4 + warp, cluster * p.groups * 4))
+      return;
+    TilePlace corner = corner_of(piece);
+    corner.row += group * group_rows;
+    const Patch<T> patch(p.c, corner.matrix, corner.row + 16 * warp, corner.column);
+    patch.scale(sums);
+    // A shared tile's warps finish in different teams, so they cannot stage together.
+    if constexpr (!is_split) {
+      if (!is_shared) return write_staged(sums, group, corner);
+    }
+    patch.store(sums);
+  }
+
+  KERF_DEVICE void consume(int group) const {
+    Stage next;
+    Pieces pieces(p.schedule, worker);
+    for (Piece piece; pieces.next(p.schedule, piece);) {
+      Sums sums;
+      const int steps = piece.end - piece.first;
+      if (TileN < line_elements || p.b.is_k_contiguous) {
+        if (p.a.is_k_contiguous) {
+          multiply<true, true>(sums, group, steps, next);
+        } else {
+          multiply<false, true>(sums, group, steps, next);
+        }
+      } else if (p.a.is_k_contiguous) {
+        multiply<true, false>(sums, group, steps, next);
+      } else {
+        multiply<false, false>(sums, group, steps, next);
+      }
+      finish(sums, group, piece);
+    }
+    finish_stores();
+  }
+
+  KERF_DEVICE void run() const {
+    if (threadIdx.x < p.stages) {
+      full(threadIdx.x).start(1);
+      empty(threadIdx.x).start(4 * p.groups * cluster);
+      asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+    } else if (threadIdx.x == 32) {
+      prefetch_map(p.a_map);
+      prefetch_map(p.b_map);
+      if (p.has_c_map) prefetch_map(p.c_map);
+    }
+    __syncthreads();
+    if (cluster > 1) sync_cluster();
+    // Through a shuffle, the compiler knows that it is the same in a whole warp.
+    const int group = __shfl_sync(~0U, static_cast<int>(threadIdx.x / group_threads), 0) - 1;
+    constexpr bool needs_registers = TileN * (is_split ? 2 : 1) > 128;
+    if (group < 0) {
+      if constexpr (needs_registers) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
+      if (threadIdx.x == 0) produce();
+      __syncwarp();
+    } else {
+      if constexpr (needs_registers) asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
+      consume(group);
+    }
+    // No team may end while another can still arrive at its barriers.
+    if (cluster > 1) sync_cluster();
+  }
+};
+
+template <class T, int TileN>
+__global__ void __launch_bounds__(3 * group_threads, 1)
+    multiply(const __grid_constant__ Arguments arguments) {
+  extern __shared__ __align__(1024) char shared[];
+  const auto ring = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  const int lines = arguments.stages * (arguments.groups * group_rows + TileN) +
+                    arguments.groups * arguments.staged_columns;
+  Team<T, TileN>{arguments, ring, ring + lines * line_bytes}.run();
+}
+
+template <class T, int... TileN>
+std::vector<Kernel> compile() {
+  return {{reinterpret_cast<const void*>(&multiply<T, TileN>), TileN}...};
+}
+
+}  // namespace
+
+std::vector<Kernel> kernels(Scalar type) {
+  if (type == Scalar::f32) return compile<f32, 128, 192>();
+  if (type == Scalar::f16) return compile<f16, 16, 32, 64, 128, 192, 256>();
+  return compile<bf16, 16, 32, 64, 128, 192, 256>();
+}
+
+}  // namespace kerf::gemm::wgmma

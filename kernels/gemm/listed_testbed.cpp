@@ -1,0 +1,132 @@
+#include "kernels/gemm/listed_testbed.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+#include <utility>
+
+#include "kernels/gemm/dispatch.hpp"
+#include "kernels/gemm/listing.hpp"
+#include "kernels/gemm/reference.hpp"
+#include "kernels/measure/product_testbed.hpp"
+
+namespace kerf::gemm {
+namespace {
+
+using Index = std::int64_t;
+using Operand = Storage (Problem::*)() const;
+
+/// One operand's matrices in a single array, each near its neighbours but in no order that a
+/// kernel could guess.
+struct Places {
+  std::vector<Index> starts;
+  Index span = 0;
+
+  Places(const Problem& problem, const std::vector<Sizes>& sizes, Operand operand, unsigned seed)
+      : starts(sizes.size()) {
+    std::vector<std::size_t> order(sizes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::minstd_rand random(seed);
+    for (auto first = order.begin(); first != order.end();) {
+      const auto last = first + at_most(8, order.end() - first);
+      std::shuffle(std::exchange(first, last), last, random);
+    }
+    const Index multiple = listed_alignment(problem) / size_of(problem.type);
+    for (const std::size_t matrix : order) {
+      starts[matrix] = round_up(span, multiple);
+      span = starts[matrix] + (single_problem(problem, sizes[matrix]).*operand)().span();
+    }
+  }
+
+  [[nodiscard]] Buffer pointers_into(void* array, Scalar type, const Queue& queue) const {
+    std::vector<char*> pointers;
+    pointers.reserve(starts.size());
+    for (const Index start : starts)
+      pointers.push_back(static_cast<char*>(array) + start * size_of(type));
+    return copy_to_device(pointers, queue);
+  }
+};
+
+/// Comes before the testbed's other base, which needs to know where C's elements are.
+struct Arrangement {
+  std::vector<Sizes> sizes;
+  Places a, b, c;
+  Buffer offsets;
+
+  Arrangement(const Problem& problem, const Queue& queue)
+      : sizes(sizes_of(problem)),
+        a(problem, sizes, &Problem::a, 1),
+        b(problem, sizes, &Problem::b, 2),
+        c(problem, sizes, &Problem::c, 3) {
+    std::vector<Index> all;
+    for (std::size_t matrix = 0; matrix < sizes.size(); ++matrix) {
+      for (Index column = 0; column < sizes[matrix].n; ++column) {
+        for (Index row = 0; row < sizes[matrix].m; ++row)
+          all.push_back(c.starts[matrix] + row + column * sizes[matrix].ldc);
+      }
+    }
+    offsets = copy_to_device(all, queue);
+  }
+};
+
+class ListedTestbed final : private Arrangement, public ProductTestbed {
+ public:
+  ListedTestbed(const Problem& problem, const Variants& variants, const Queue& queue)
+      : Arrangement(problem, queue),
+        ProductTestbed({problem.type,
+                        {c.span, 1},
+                        1,
+                        nullptr,
+                        offsets.data<Index>(),
+                        offsets.bytes() / Index{sizeof(Index)}},
+                       16, problem.beta_is_zero, problem.deterministic, queue),
+        problem_(problem),
+        variants_(variants),
+        a_(queue, a.span * size_of(problem.type)),
+        b_(queue, b.span * size_of(problem.type)),
+        pointers_{a.pointers_into(a_.data(), problem.type, queue),
+                  b.pointers_into(b_.data(), problem.type, queue),
+                  c.pointers_into(result().data, problem.type, queue)},
+        operands_{alpha, pointers_[0].data(), pointers_[1].data(), beta(), pointers_[2].data()} {
+    start({&a_, &b_});
+  }
+
+  Run prepare(const Candidate& candidate) override {
+    return [plan = gemm::prepare(variants_, problem_, candidate, queue()), operands = operands_] {
+      plan(operands);
+    };
+  }
+
+ private:
+  void fill_inputs() override {
+    fill_random({problem_.type, {a.span, 1}, 1, a_.data()}, 1, queue());
+    fill_random({problem_.type, {b.span, 1}, 1, b_.data()}, 2, queue());
+  }
+
+  [[nodiscard]] Expected reference() const override {
+    return listed_reference(problem_, operands_, result(), queue());
+  }
+
+  Problem problem_;
+  const Variants& variants_;
+  GuardedBuffer a_, b_;
+  std::array<Buffer, 3> pointers_;
+  Operands operands_;
+};
+
+}  // namespace
+
+std::unique_ptr<Testbed> make_listed_testbed(const Problem& problem, const Variants& variants,
+                                             const Queue& queue) {
+  return std::make_unique<ListedTestbed>(problem, variants, queue);
+}
+
+double listed_testbed_bytes(const Problem& single) {
+  constexpr Index pointers_and_padding = 128;
+  return static_cast<double>(
+      (single.a().span() + single.b().span() + single.c().span()) * size_of(single.type) +
+      single.m * single.n * (Expected::bytes_per_element(single.type) + Index{sizeof(Index)}) +
+      pointers_and_padding);
+}
+
+}  // namespace kerf::gemm
