@@ -39,7 +39,8 @@ Answer consider(const Entry& entry, Match if_fresh, const Query& query) {
 
 /// A GEMM kernel's tiles fit some sizes and not the next, so a narrow lead does not travel far.
 bool is_lead_enough(const Entry& neighbour, double distance) {
-  constexpr double lead_per_doubling = 1.22;
+  // A vendor's algorithm is one fixed tiling; kerf's own kernels share out any size's last tiles.
+  const double lead_per_doubling = neighbour.freshness.library.empty() ? 1.08 : 1.22;
   const auto family = neighbour.problem.find("family");
   return family == neighbour.problem.end() || to_text(family->second) != "gemm" ||
          neighbour.baseline_us.value_or(HUGE_VAL) >=

@@ -10,9 +10,8 @@ constexpr std::size_t most_finalists = 6;
 // Brief screening misjudges a candidate by less than this.
 constexpr double finalist_margin = 1.1;
 
-/// Smaller gains do not survive a change of process, and so of memory addresses. A short kernel
-/// then moves by up to 3 us, however steady its samples are.
-double min_speedup(double baseline_us) { return std::clamp(1 + 3 / baseline_us, 1.02, 1.15); }
+/// Smaller gains do not survive a change of process, and so of memory addresses.
+double min_speedup(double baseline_us) { return std::clamp(1 + 0.4 / baseline_us, 1.015, 1.15); }
 
 double time_of(const Attempt& attempt) { return median(attempt.trial.samples_us); }
 

@@ -17,6 +17,11 @@ double chance_of_at_least(int heads, int tosses) {
   return chance;
 }
 
+double lower_quartile(Samples samples) {
+  std::sort(samples.begin(), samples.end());
+  return samples.at(samples.size() / 4);
+}
+
 }  // namespace
 
 double to_nanoseconds(double microseconds) { return std::round(microseconds * 1e3) / 1e3; }
@@ -53,7 +58,9 @@ bool clearly_faster(const Samples& challenger, const Samples& baseline, double m
   for (std::size_t round = 0; round < challenger.size(); ++round) {
     wins += challenger[round] < baseline.at(round) ? 1 : 0;
   }
-  return paired_speedup(challenger, baseline) >= min_speedup &&
+  // A GPU adds a microsecond to a changing share of all samples, which can tip either median.
+  return lower_quartile(baseline) >= min_speedup * lower_quartile(challenger) &&
+         paired_speedup(challenger, baseline) >= min_speedup &&
          median(baseline) >= min_speedup * median(challenger) &&
          chance_of_at_least(wins, static_cast<int>(challenger.size())) <= 0.05;
 }

@@ -20,7 +20,8 @@ Plan prepare(const Variants& variants, const Problem& problem, const Candidate& 
     product = variant.prepare(problem, candidate.config, queue);
   }
   Plan scaling = [problem, queue](const Operands& operands) { scale_c(problem, operands, queue); };
-  if (problem.is_listed()) scaling = plan_scaling_listed(problem, queue);
+  if (problem.is_listed())
+    scaling = plan_scaling_listed(problem, static_cast<int>(problem.k), queue);
   if (!product) return scaling;
   // As in BLAS, alpha = 0 reads neither A nor B.
   return [product, scaling](const Operands& operands) {

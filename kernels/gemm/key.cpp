@@ -45,12 +45,18 @@ std::int64_t packed_stride(const Storage& storage) {
   return __builtin_mul_overflow(storage.ld, storage.columns, &stride) ? INT64_MAX : stride;
 }
 
+/// The kernels that win on many small matrices move them as one array, whatever their columns.
+int alignment_that_matters(const Problem& p) {
+  const bool is_many_small = p.batch >= 64 && std::max({p.m, p.n, p.k}) <= 32;
+  return is_many_small || p.batching == Batching::varied ? p.align : p.alignment_class();
+}
+
 bool must_match(const Problem& left, const Problem& right) {
   return left.type == right.type && left.trans_a == right.trans_a &&
          left.trans_b == right.trans_b && left.beta_is_zero == right.beta_is_zero &&
          left.deterministic == right.deterministic && left.accuracy == right.accuracy &&
          left.has_f8_inputs == right.has_f8_inputs && left.batching == right.batching &&
-         (left.batching == Batching::varied || left.alignment_class() == right.alignment_class());
+         alignment_that_matters(left) == alignment_that_matters(right);
 }
 
 std::optional<Problem> from_key(const ProblemKey& key) {

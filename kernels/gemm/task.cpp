@@ -82,13 +82,16 @@ class GemmTask final : public Task {
     const std::int64_t rows = device.is_gpu ? round_up(64 * device.model.compute_units, 256) : side;
     std::vector<Peak> all;
     const auto add = [&](std::string_view type, const char* accuracy, double products) {
-      const Problem peak = parse({{"m", std::to_string(rows)},
-                                  {"n", std::to_string(side)},
-                                  {"k", std::to_string(side)},
-                                  {type == "f8" ? "trans_a" : "trans_b", "T"},
-                                  {"type", std::string(type)},
-                                  {"accuracy", accuracy}});
-      all.push_back({make_task(peak, variants_for(peak)), products});
+      for (const char* transposed : {"trans_b", "trans_a"}) {
+        const Problem peak = parse({{"m", std::to_string(rows)},
+                                    {"n", std::to_string(side)},
+                                    {"k", std::to_string(side)},
+                                    {transposed, "T"},
+                                    {"type", std::string(type)},
+                                    {"accuracy", accuracy}});
+        all.push_back({make_task(peak, variants_for(peak)), products});
+        if (!device.is_gpu) break;
+      }
     };
     add(problem_.has_f8_inputs ? "f8" : to_text(problem_.type),
         problem_.accuracy == Accuracy::tf32 ? "tf32" : "strict", 1);

@@ -24,14 +24,26 @@ KERF_INLINE bool is_pack_aligned(const T* address) {
   return reinterpret_cast<std::uintptr_t>(address) % alignof(Pack<T, Width>) == 0;
 }
 
+// A CPU gains nothing from being told the alignment, and GCC 12 has then used an aligned move for
+// the unaligned branch beside it.
 template <int Width, class T>
 KERF_INLINE Pack<T, Width> load_aligned(const T* from) {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
   return *reinterpret_cast<const Pack<T, Width>*>(from);
+#else
+  Pack<T, Width> pack;
+  __builtin_memcpy(static_cast<void*>(&pack), from, sizeof(pack));
+  return pack;
+#endif
 }
 
 template <int Width, class T>
 KERF_INLINE void store_aligned(T* to, const Pack<T, Width>& pack) {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
   *reinterpret_cast<Pack<T, Width>*>(to) = pack;
+#else
+  __builtin_memcpy(static_cast<void*>(to), &pack, sizeof(pack));
+#endif
 }
 
 /// From any address. Only the first `valid` elements are read; the rest are zero.
@@ -44,10 +56,28 @@ KERF_INLINE Pack<T, Width> load(const T* from, int valid) {
   return pack;
 }
 
-/// To any address. Only the first `valid` elements are written.
+/// Left to itself, nvcc merges this with the stores of single elements beside it.
+template <int Width, class T>
+KERF_INLINE void store_whole(T* to, const Pack<T, Width>& pack) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (Width > 1 && sizeof(pack) >= 8) {
+    using Word = std::conditional_t<sizeof(pack) == 8, uint2, uint4>;
+    constexpr int count = sizeof(pack) / sizeof(Word);
+    const auto words = bit_cast<Pack<Word, count>>(pack);
+    KERF_UNROLL
+    for (int i = 0; i < count; ++i) __stwb(reinterpret_cast<Word*>(to) + i, words[i]);
+  } else {
+    store_aligned(to, pack);
+  }
+#else
+  store_aligned(to, pack);
+#endif
+}
+
+/// To any address in device memory. Only the first `valid` elements are written.
 template <int Width, class T>
 KERF_INLINE void store(T* to, const Pack<T, Width>& pack, int valid) {
-  if (valid >= Width && is_pack_aligned<Width>(to)) return store_aligned(to, pack);
+  if (valid >= Width && is_pack_aligned<Width>(to)) return store_whole(to, pack);
   KERF_UNROLL
   for (int i = 0; i < Width; ++i) {
     if (i < valid) to[i] = pack[i];
@@ -75,6 +105,12 @@ KERF_INLINE void start_copy(T* scratch, const T* from, int valid) {
     } else {
       scratch[i] = from[i];
     }
+  }
+#elif defined(__CUDA_ARCH__)
+  const Pack<T> pack = load<width>(from, valid);
+  KERF_UNROLL
+  for (int i = 0; i < width; ++i) {
+    if (i < valid) scratch[i] = pack[i];
   }
 #else
   store(scratch, load<width>(from, valid), valid);

@@ -21,6 +21,7 @@ Variants list(Scalar type) {
         {sell_variant(type), "sell", sell_source_hash},
         {blocked_variant(type), "blocked", blocked_source_hash},
         {diagonal_variant(type), "diagonal", diagonal_source_hash},
+        {windowed_variant(type), "windowed", windowed_source_hash},
   };
 }
 

@@ -13,7 +13,7 @@ TEST(PermuteConformance, EveryOrder) {
   std::mt19937 random(1);
   for (const char* type : {"f32", "f64", "c128"}) {
     for (const char* grid :
-         {"67x33x35", "1x300x7", "5000x2x3", "2x3x5000", "1x1x1", "4x0x4", "64x64x1"}) {
+         {"67x33x35", "37x258x5", "1x300x7", "5000x2x3", "2x3x5000", "1x1x1", "4x0x4", "64x64x1"}) {
       for (const char* order : {"xyz", "xzy", "yxz", "yzx", "zxy", "zyx"}) {
         const Fields fields{{"grid", grid}, {"order", order}, {"type", type}};
         const auto task = family(Kind::permute).parse(fields);

@@ -4,8 +4,26 @@
 
 #include "kernels/gemm/cuda/fragments.hpp"
 
-// Hopper's instructions. Addresses in shared memory are 32-bit numbers.
-namespace kerf::gemm::wgmma {
+// Hopper's instructions for copying and waiting. Addresses in shared memory are 32-bit numbers.
+namespace kerf::gemm::hopper {
+
+/// Tells the compiler that a value is the same in the whole warp.
+KERF_DEVICE int uniform(int value) { return __shfl_sync(~0U, value, 0); }
+
+/// True in one lane of the warp.
+KERF_DEVICE bool is_elected() {
+  int is_chosen;
+  asm volatile("{ .reg .pred chosen; elect.sync _|chosen, -1; selp.b32 %0, 1, 0, chosen; }"
+               : "=r"(is_chosen));
+  return is_chosen != 0;
+}
+
+/// Of three groups with 168 registers a thread, one does the first and two the second.
+KERF_DEVICE void give_up_registers() { asm volatile("setmaxnreg.dec.sync.aligned.u32 40;"); }
+KERF_DEVICE void take_more_registers() { asm volatile("setmaxnreg.inc.sync.aligned.u32 232;"); }
+
+/// For a kernel that may start while the one before it still copies its inputs.
+KERF_DEVICE void await_earlier_kernel() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
 
 KERF_DEVICE void sync_cluster() {
   asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
@@ -16,8 +34,8 @@ KERF_DEVICE void sync_group(int group) {
   asm volatile("bar.sync %0, 128;" ::"r"(group + 1) : "memory");
 }
 
-/// Makes this thread's writes to shared memory visible to the copy engine.
-KERF_DEVICE void publish_to_copies() {
+/// Puts this thread's reads and writes of shared memory before the copy engine's next ones.
+KERF_DEVICE void order_with_copies() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
@@ -31,6 +49,10 @@ struct Barrier {
   KERF_DEVICE void arrive_and_expect(int bytes) const {
     asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(address), "r"(bytes)
                  : "memory");
+  }
+
+  KERF_DEVICE void arrive() const {
+    asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(address) : "memory");
   }
 
   /// At the same barrier of that team of the cluster.
@@ -88,87 +110,4 @@ KERF_DEVICE void store_columns(unsigned to, uint4 pairs) {
                : "memory");
 }
 
-KERF_DEVICE void begin_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
-KERF_DEVICE void commit_products() {
-  asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
-}
-
-template <int StillRunning>
-KERF_DEVICE void await_products() {
-  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(StillRunning) : "memory");
-}
-
-/// Keeps the compiler from moving uses of the sums to before a wait.
-template <int N>
-KERF_DEVICE void pin(Fragments<float, 1, N>& sums) {
-  sums.each_block([](Pack<float, 4>& block, int) {
-    asm volatile("" : "+f"(block[0]), "+f"(block[1]), "+f"(block[2]), "+f"(block[3])::"memory");
-  });
-}
-
-/// Of the 16 of k that start at `k`, in a panel of lines swizzled by 128 bytes.
-template <bool IsKContiguous>
-KERF_DEVICE std::uint64_t describe(unsigned panel, int k) {
-  constexpr std::uint64_t swizzle = 1;
-  constexpr std::uint64_t to_next_8_lines = 8 * 128;
-  constexpr std::uint64_t to_next_64_outer = IsKContiguous ? 16 : 64 * 128;
-  const unsigned start = (panel & 0x3FFFF) / 16 + k * (IsKContiguous ? 2 : 128) / 16;
-  return (swizzle << 62 | to_next_8_lines / 16 << 32) |
-         (static_cast<unsigned>(to_next_64_outer / 16 << 16) + start);
-}
-
-// An instruction names each of its registers. The three inputs come first, as if they were
-// outputs too, so that the sums have the same numbers at every width.
-#define KERF_NAMES_16 "%3,%4,%5,%6,%7,%8,%9,%10"
-#define KERF_NAMES_32 KERF_NAMES_16 ",%11,%12,%13,%14,%15,%16,%17,%18"
-#define KERF_NAMES_64 \
-  KERF_NAMES_32 ",%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31,%32,%33,%34"
-#define KERF_NAMES_128                                                   \
-  KERF_NAMES_64                                                          \
-      ",%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47,%48,%49,%50" \
-      ",%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63,%64,%65,%66"
-#define KERF_NAMES_192                                                   \
-  KERF_NAMES_128                                                         \
-      ",%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79,%80,%81,%82" \
-      ",%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95,%96,%97,%98"
-#define KERF_NAMES_256                                                                  \
-  KERF_NAMES_192                                                                        \
-      ",%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111,%112,%113,%114" \
-      ",%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127,%128,%129,%130"
-#define KERF_SUMS_8(j) \
-  "+f"(sums.at[0][j][0]), "+f"(sums.at[0][j][1]), "+f"(sums.at[0][j][2]), "+f"(sums.at[0][j][3])
-#define KERF_SUMS_16(j) KERF_SUMS_8(j), KERF_SUMS_8(j + 1)
-#define KERF_SUMS_32(j) KERF_SUMS_16(j), KERF_SUMS_16(j + 2)
-#define KERF_SUMS_64(j) KERF_SUMS_32(j), KERF_SUMS_32(j + 4)
-#define KERF_SUMS_128(j) KERF_SUMS_64(j), KERF_SUMS_64(j + 8)
-#define KERF_SUMS_192(j) KERF_SUMS_128(j), KERF_SUMS_64(j + 16)
-#define KERF_SUMS_256(j) KERF_SUMS_128(j), KERF_SUMS_128(j + 16)
-
-#define KERF_WGMMA(width, type, turn_a, turn_b)                                                    \
-  asm volatile(                                                                                    \
-      "{ .reg .pred adds; setp.ne.b32 adds, %2, 0;"                                                \
-      " wgmma.mma_async.sync.aligned.m64n" #width "k16.f32." type "." type " {" KERF_NAMES_##width \
-      "}, %0, %1, adds, 1, 1, " turn_a ", " turn_b "; }"                                           \
-      : "+l"(a), "+l"(b), "+r"(adds), KERF_SUMS_##width(0)                                         \
-      : "n"(int{!AByK}), "n"(int{!BByK}))
-
-/// Starts sums = A B, or sums += A B, for 64 x `width` x 16.
-#define KERF_DEFINE_PRODUCT(width, turn_a, turn_b)                                      \
-  template <class T, bool AByK, bool BByK>                                              \
-  KERF_DEVICE void start_product(Fragments<float, 1, width / 8>& sums, std::uint64_t a, \
-                                 std::uint64_t b, int adds) {                           \
-    if constexpr (std::is_same_v<T, f16>) {                                             \
-      KERF_WGMMA(width, "f16", turn_a, turn_b);                                         \
-    } else {                                                                            \
-      KERF_WGMMA(width, "bf16", turn_a, turn_b);                                        \
-    }                                                                                   \
-  }
-
-KERF_DEFINE_PRODUCT(16, "%11", "%12")
-KERF_DEFINE_PRODUCT(32, "%19", "%20")
-KERF_DEFINE_PRODUCT(64, "%35", "%36")
-KERF_DEFINE_PRODUCT(128, "%67", "%68")
-KERF_DEFINE_PRODUCT(192, "%99", "%100")
-KERF_DEFINE_PRODUCT(256, "%131", "%132")
-
-}  // namespace kerf::gemm::wgmma
+}  // namespace kerf::gemm::hopper

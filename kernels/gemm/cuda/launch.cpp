@@ -1,18 +1,29 @@
 #include "kernels/gemm/cuda/launch.hpp"
 
+#include <array>
+
 namespace kerf::gemm {
 namespace {
 
 template <class Call>
-cudaError_t with_config(const Launch& launch, int clusters, const Queue& queue, const Call& call) {
-  cudaLaunchAttribute cluster{cudaLaunchAttributeClusterDimension};
-  cluster.val.clusterDim = {static_cast<unsigned>(launch.cluster), 1, 1};
+cudaError_t with_config(const Launch& launch, int clusters, bool starts_early, const Queue& queue,
+                        const Call& call) {
+  std::array<cudaLaunchAttribute, 2> attributes{};
+  unsigned count = 0;
+  if (launch.cluster > 1) {
+    attributes.at(count).id = cudaLaunchAttributeClusterDimension;
+    attributes.at(count++).val.clusterDim = {static_cast<unsigned>(launch.cluster), 1, 1};
+  }
+  if (starts_early) {
+    attributes.at(count).id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes.at(count++).val.programmaticStreamSerializationAllowed = 1;
+  }
   const cudaLaunchConfig_t config{dim3(clusters * launch.cluster),
                                   dim3(launch.threads),
                                   static_cast<std::size_t>(launch.shared_bytes),
                                   gpu::stream_of(queue),
-                                  &cluster,
-                                  launch.cluster > 1 ? 1U : 0U};
+                                  attributes.data(),
+                                  count};
   return call(&config);
 }
 
@@ -30,15 +41,17 @@ int Launch::resident_clusters(const Queue& queue) const {
                        : cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, function, threads,
                                                                        shared_bytes);
   };
-  gpu::check<Unsupported>(with_config(*this, 1, queue, ask), "fitting the kernel to the device");
+  gpu::check<Unsupported>(with_config(*this, 1, false, queue, ask),
+                          "fitting the kernel to the device");
   if (count == 0) throw Unsupported("the kernel does not fit the device");
   return cluster > 1 ? count : count * queue.device().model.compute_units;
 }
 
-void Launch::operator()(int clusters, const void* arguments, const Queue& queue) const {
+void Launch::operator()(int clusters, const void* arguments, const Queue& queue,
+                        bool starts_early) const {
   queue.activate();
   void* only = const_cast<void*>(arguments);
-  gpu::check(with_config(*this, clusters, queue,
+  gpu::check(with_config(*this, clusters, starts_early, queue,
                          [&](auto config) { return cudaLaunchKernelExC(config, function, &only); }),
              "starting the kernel");
 }

@@ -14,7 +14,8 @@ struct Launch {
   /// device holds at once. Throws Unsupported if none.
   [[nodiscard]] int resident_clusters(const Queue& queue) const;
 
-  void operator()(int clusters, const void* arguments, const Queue& queue) const;
+  /// If it `starts_early`, the kernel must itself wait for the one before it.
+  void operator()(int clusters, const void* arguments, const Queue& queue, bool starts_early) const;
 };
 
 /// What one of `teams` on a compute unit may have.

@@ -4,6 +4,7 @@
 
 #include "kernels/gemm/cuda/launch.hpp"
 #include "kernels/gemm/cuda/mma_kernels.hpp"
+#include "kernels/gemm/cuda/tensor.hpp"
 #include "kernels/gemm/portable/copies.hpp"
 
 namespace kerf::gemm {
@@ -23,6 +24,16 @@ Panels panels_of(const Storage& storage, bool is_k_contiguous, int extent, int d
           pitch * (is_k_contiguous ? extent : depth)};
 }
 
+Tensor tensor_of(const Storage& storage, const Panels& panels, const Problem& problem) {
+  const int size = size_of(problem.type);
+  return {storage,
+          storage.stride != 0 ? problem.batch : 1,
+          size,
+          panels.pitch / size,
+          panels.bytes / panels.pitch,
+          false};
+}
+
 /// A config's kernel, and its use of shared memory.
 struct Layout {
   Kernel kernel;
@@ -35,14 +46,18 @@ struct Layout {
       : kernel(*std::find_if(kernels.begin(), kernels.end(),
                              [&](const Kernel& one) {
                                return one.tile_m == config.at("tile_m") &&
-                                      one.tile_n == config.at("tile_n");
+                                      one.tile_n == config.at("tile_n") &&
+                                      one.uses_tma == (config.at("tma") == 1);
                              })),
         a(panels_of(p.a(), p.trans_a != Op::none, kernel.tile_m, kernel.tile_k, p.type)),
         b(panels_of(p.b(), p.trans_b == Op::none, kernel.tile_n, kernel.tile_k, p.type)) {
     const std::int64_t teams = config.at("teams_per_unit");
-    stages = std::clamp(shared_bytes_for(teams, device) / (a.bytes + b.bytes), 2, most_stages);
-    shared_bytes = std::max(stages * (a.bytes + b.bytes),
-                            kernel.warps_k == 1 ? 0 : kernel.warps_k * tile_bytes());
+    const int scratch = kernel.warps_k == 1 ? 0 : kernel.warps_k * tile_bytes();
+    // The copy engine goes on filling the ring, so the warps along k cannot add up in it.
+    const int apart = kernel.uses_tma ? ring_barrier_bytes + scratch : 0;
+    stages =
+        std::clamp((shared_bytes_for(teams, device) - apart) / (a.bytes + b.bytes), 2, most_stages);
+    shared_bytes = std::max(stages * (a.bytes + b.bytes) + apart, scratch);
     workforce = {kernel.tile_m, kernel.tile_n, kernel.tile_k, teams * device.model.compute_units};
   }
 
@@ -56,8 +71,10 @@ Space space_of(const std::vector<Kernel>& kernels, const Problem& problem, const
   std::vector<Config> tiles;
   for (const Kernel& kernel : kernels) {
     for (int teams = 1; teams <= kernel.most_teams; ++teams) {
-      tiles.push_back(
-          {{"tile_m", kernel.tile_m}, {"tile_n", kernel.tile_n}, {"teams_per_unit", teams}});
+      tiles.push_back({{"tile_m", kernel.tile_m},
+                       {"tile_n", kernel.tile_n},
+                       {"teams_per_unit", teams},
+                       {"tma", kernel.uses_tma}});
     }
   }
   Space space;
@@ -77,7 +94,8 @@ Space space_of(const std::vector<Kernel>& kernels, const Problem& problem, const
     if (layout_of(c).kernel.warps_k == 1) return true;
     const bool is_small =
         problem.m * problem.n * problem.batch <= 2048 * device.model.compute_units;
-    return problem.k > 32 && (width >= problem.n || (is_small && width >= 32));
+    return problem.k > 32 &&
+           (width >= problem.n || (is_small && width >= (problem.n <= 32 ? 16 : 32)));
   });
   // A batch of tiny matrices leaves most of any tile empty.
   space.prefer(problem.m * problem.n >= 1024 || problem.batch < 64);
@@ -94,21 +112,37 @@ Plan prepare(const std::vector<Kernel>& kernels, const Problem& own, const Confi
   Schedule schedule = schedule_of(own, config, workforce);
   const Buffer workspace = equip(schedule, layout.tile_bytes(), launch.threads / 32, queue);
   const Arguments fixed{layout.a, layout.b, {}, schedule, static_cast<int>(own.k), layout.stages};
-  return [=, workspace = workspace,
-          inputs = CopiedInputs(own, aligned, Conversion::none, queue)](const Operands& given) {
-    const Operands operands = inputs(given);
-    Arguments arguments = fixed;
+  const auto arguments_for = [=, a = tensor_of(aligned.a(), layout.a, own),
+                              b = tensor_of(aligned.b(), layout.b, own)](const Operands& operands) {
+    MappedArguments arguments{fixed};
     arguments.a.data = static_cast<const char*>(operands.a);
     arguments.b.data = static_cast<const char*>(operands.b);
     arguments.c = Result::of(own, operands);
-    launch(fixed.schedule.workers, &arguments, queue);
+    if (layout.kernel.uses_tma) {
+      a.describe(arguments.a_map, operands.a);
+      b.describe(arguments.b_map, operands.b);
+    }
+    return arguments;
+  };
+  arguments_for(stand_in_operands());
+  return [=, workspace = workspace,
+          inputs = CopiedInputs(own, aligned, Conversion::none, queue)](const Operands& operands) {
+    const MappedArguments arguments = arguments_for(inputs(operands));
+    launch(schedule.workers, &arguments, queue, layout.kernel.uses_tma && !inputs.is_empty());
   };
 }
 
 template <Accuracy accuracy>
 const std::vector<Kernel>& kernels_for(Scalar type) {
   return *visit(type, [type](auto /*element*/) {
-    static const std::vector<Kernel> all = kernels(type, accuracy);
+    static const std::vector<Kernel> all = [type] {
+      std::vector<Kernel> list;
+#if defined(KERF_WITH_WGMMA)
+      if (accuracy == Accuracy::strict) list = tma_kernels(type);
+#endif
+      for (const Kernel& kernel : kernels(type, accuracy)) list.push_back(kernel);
+      return list;
+    }();
     return &all;
   });
 }

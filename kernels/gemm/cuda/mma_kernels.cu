@@ -1,8 +1,6 @@
-// The kernel for Ampere and later: a ring of panels filled by cp.async, and mma.sync. With few
-// columns its tiles are thin and deep, and a team's warps divide k, so A streams through once.
+// The mma.sync tiles on Ampere and later, with a ring of panels that cp.async fills.
 
-#include "kernels/gemm/cuda/mma_atoms.hpp"
-#include "kernels/gemm/cuda/mma_kernels.hpp"
+#include "kernels/gemm/cuda/mma_tile.hpp"
 
 namespace kerf::gemm::mma {
 namespace {
@@ -26,7 +24,7 @@ class Loader {
   }
 
   /// What lies past an edge becomes zero.
-  KERF_DEVICE void copy_next(const Panels& input, unsigned panel) {
+  KERF_DEVICE void copy_then_move(const Panels& input, unsigned panel, int steps) {
     constexpr int chunks = Extent * Depth * ElementBytes / 16;
     constexpr int passes = ceil_div(chunks, Threads);
     const int lines = input.is_k_contiguous ? Threads / along_k : Threads / along_outer;
@@ -52,9 +50,9 @@ class Loader {
                      : "memory");
       });
     }
-    from_ += input.is_k_contiguous ? Depth * ElementBytes : Depth * input.ld;
-    elements_left_ -= input.is_k_contiguous ? Depth : 0;
-    lines_left_ -= input.is_k_contiguous ? 0 : Depth;
+    from_ += steps * Depth * (input.is_k_contiguous ? ElementBytes : input.ld);
+    elements_left_ -= input.is_k_contiguous ? steps * Depth : 0;
+    lines_left_ -= input.is_k_contiguous ? 0 : steps * Depth;
   }
 
  private:
@@ -80,153 +78,66 @@ KERF_DEVICE void wait_until_pending(int groups) {
   }
 }
 
-template <class Atom, int TileM, int TileN, int DepthBytes, int WarpsM, int WarpsN, int WarpsK>
-struct Tile {
-  using T = typename Atom::Element;
-  using Number = typename Atom::Number;
-  static constexpr int m = TileM, n = TileN, k = DepthBytes / sizeof(T), warps_k = WarpsK;
-  static constexpr int warps = WarpsM * WarpsN * WarpsK, threads = 32 * warps;
-  static constexpr int blocks_m = TileM / WarpsM / 16, blocks_n = TileN / WarpsN / 8;
-  using Sums = Fragments<Number, blocks_m, blocks_n>;
-  static_assert(k / WarpsK % Atom::depth == 0);
-
-  const Arguments& p;
-  char* shared;
-  int warp = static_cast<int>(threadIdx.x / 32);
-  int warp_row = warp % WarpsM * blocks_m * 16;
-  int warp_column = warp / WarpsM % WarpsN * blocks_n * 8;
-  int warp_k = warp / (WarpsM * WarpsN);
-
-  template <int Eights>
-  KERF_DEVICE PanelView view_of(const Panels& input, const char* panel, int outer) const {
-    const bool by_k = input.is_k_contiguous != 0;
-    constexpr int next = sizeof(T);
-    PanelView view{panel, by_k ? input.pitch : next, by_k ? next : input.pitch, by_k};
-    view.start = view.at(outer, warp_k * (k / WarpsK));
-    view.start = Atom::template lane_start<Eights>(view);
-    return view;
-  }
-
-  KERF_DEVICE static void multiply(Sums& sums, const PanelView& a, const PanelView& b) {
-    KERF_UNROLL
-    for (int l = 0; l < k / WarpsK; l += Atom::depth) {
-      typename Atom::template Operand<1> right[blocks_n];
-      KERF_UNROLL
-      for (int j = 0; j < blocks_n; ++j) right[j] = Atom::template load<1>(b, 8 * j, l);
-      KERF_UNROLL
-      for (int i = 0; i < blocks_m; ++i) {
-        const auto left = Atom::template load<2>(a, 16 * i, l);
-        KERF_UNROLL
-        for (int j = 0; j < blocks_n; ++j) Atom::multiply(sums.at[i][j], left, right[j]);
-      }
+template <class Tile>
+KERF_DEVICE void accumulate(const Tile& tile, typename Tile::Sums& sums, const Piece& piece,
+                            const TilePlace& place, char* shared) {
+  constexpr int m = Tile::m, n = Tile::n, k = Tile::k, size = sizeof(typename Tile::T);
+  const Arguments& p = tile.p;
+  const int length = piece.end - piece.first;
+  const int rotation = p.schedule.rotation_of(piece, blockIdx.x);
+  const int first = (piece.first + rotation) * k;
+  Loader<m, k, size, Tile::threads> a(p.a, place.matrix, place.row * m, p.c.m - place.row * m,
+                                      first, p.k - first);
+  Loader<n, k, size, Tile::threads> b(p.b, place.matrix, place.column * n, p.c.n - place.column * n,
+                                      first, p.k - first);
+  const int stage_bytes = p.a.bytes + p.b.bytes;
+  const auto after = [&](int stage) {
+    return stage == (p.stages - 1) * stage_bytes ? 0 : stage + stage_bytes;
+  };
+  int filled = 0;
+  int left_to_copy = length;
+  const auto copy_next = [&] {
+    if (left_to_copy-- > 0) {
+      const auto panel = static_cast<unsigned>(__cvta_generic_to_shared(shared)) + filled;
+      const int steps = left_to_copy == rotation ? 1 - length : 1;
+      a.copy_then_move(p.a, panel, steps);
+      b.copy_then_move(p.b, panel + p.a.bytes, steps);
     }
-  }
-
-  KERF_DEVICE void accumulate(Sums& sums, const Piece& piece, const TilePlace& place) const {
-    const int first = piece.first * k;
-    Loader<m, k, sizeof(T), threads> a(p.a, place.matrix, place.row * m, p.c.m - place.row * m,
-                                       first, p.k - first);
-    Loader<n, k, sizeof(T), threads> b(p.b, place.matrix, place.column * n,
-                                       p.c.n - place.column * n, first, p.k - first);
-    const int stage_bytes = p.a.bytes + p.b.bytes;
-    const auto after = [&](int stage) {
-      return stage == (p.stages - 1) * stage_bytes ? 0 : stage + stage_bytes;
-    };
-    int filled = 0;
-    int left_to_copy = piece.end - piece.first;
-    const auto copy_next = [&] {
-      if (left_to_copy-- > 0) {
-        const auto panel = static_cast<unsigned>(__cvta_generic_to_shared(shared)) + filled;
-        a.copy_next(p.a, panel);
-        b.copy_next(p.b, panel + p.a.bytes);
-      }
-      asm volatile("cp.async.commit_group;" ::: "memory");
-      filled = after(filled);
-    };
-    KERF_KEEP_ROLLED
-    for (int stage = 1; stage < p.stages; ++stage) copy_next();
-    sums.clear();
-    KERF_KEEP_ROLLED
-    for (int stage = 0; left_to_copy + p.stages > 1; stage = after(stage)) {
-      wait_until_pending(p.stages - 2);
-      __syncthreads();
-      copy_next();
-      multiply(sums, view_of<2>(p.a, shared + stage, warp_row),
-               view_of<1>(p.b, shared + stage + p.a.bytes, warp_column));
-    }
+    asm volatile("cp.async.commit_group;" ::: "memory");
+    filled = after(filled);
+  };
+  KERF_KEEP_ROLLED
+  for (int stage = 1; stage < p.stages; ++stage) copy_next();
+  sums.clear();
+  KERF_KEEP_ROLLED
+  for (int stage = 0; left_to_copy + p.stages > 1; stage = after(stage)) {
+    wait_until_pending(p.stages - 2);
     __syncthreads();
+    copy_next();
+    tile.multiply(sums, shared + stage);
   }
-
-  template <class Part>
-  KERF_DEVICE void write(Part& sums, const Piece& piece, const TilePlace& place, int row,
-                         int column) const {
-    const Schedule& schedule = p.schedule;
-    constexpr int parts = m * n * sizeof(Number) / (32 * sizeof(Part));
-    if (piece.end - piece.first < schedule.steps &&
-        !sums.join(schedule, piece.tile - schedule.whole_tiles, blockIdx.x, warp, parts))
-      return;
-    const Patch<T> patch(p.c, place.matrix, place.row * m + row, place.column * n + column);
-    patch.scale(sums);
-    patch.store(sums);
-  }
-
-  /// The warps along k add up in shared memory, and each finishes its own blocks of the tile.
-  KERF_DEVICE void add_warps_and_write(Sums& sums, const Piece& piece,
-                                       const TilePlace& place) const {
-    constexpr int across = n / 8, blocks = m / 16 * across, each = ceil_div(blocks, warps);
-    using Block = typename Sums::Block;
-    Block* const all = reinterpret_cast<Block*>(shared) + lane_index();
-    Block* const own = all + 32 * (warp_k * blocks + warp_row / 16 * across + warp_column / 8);
-    sums.each_block([&](const Block& block, int number) {
-      own[32 * (number / blocks_n * across + number % blocks_n)] = block;
-    });
-    __syncthreads();
-    const int first = warp * each;
-    Fragments<Number, 1, each> total{};
-    if (first < blocks) {
-      KERF_UNROLL
-      for (int l = 0; l < WarpsK; ++l) {
-        total.add([&](int number) { return all[32 * (l * blocks + first + number)]; });
-      }
-    }
-    __syncthreads();
-    if (first < blocks) write(total, piece, place, first / across * 16, first % across * 8);
-  }
-
-  KERF_DEVICE void run() const {
-    Pieces pieces(p.schedule, blockIdx.x);
-    for (Piece piece; pieces.next(p.schedule, piece);) {
-      const TilePlace place = p.schedule.place_of(piece.tile);
-      Sums sums;
-      accumulate(sums, piece, place);
-      if constexpr (WarpsK == 1) {
-        write(sums, piece, place, warp_row, warp_column);
-      } else {
-        add_warps_and_write(sums, piece, place);
-      }
-    }
-  }
-};
+  __syncthreads();
+}
 
 template <class Tile, int Teams>
 __global__ void __launch_bounds__(Tile::threads, Teams)
     multiply(const __grid_constant__ Arguments arguments) {
   extern __shared__ __align__(16) char shared[];
-  Tile{arguments, shared}.run();
+  const Tile tile{arguments};
+  Pieces pieces(arguments.schedule, blockIdx.x);
+  for (Piece piece; pieces.next(arguments.schedule, piece);) {
+    const TilePlace place = arguments.schedule.place_of(piece.tile);
+    typename Tile::Sums sums;
+    accumulate(tile, sums, piece, place, shared);
+    tile.finish(sums, piece, place, shared);
+  }
 }
 
 /// Teams on a compute unit; the tile's m, n, and bytes of k; the warps along m, n and k.
 template <class Atom, int Teams, int... Shape>
 Kernel tile() {
   using Own = Tile<Atom, Shape...>;
-  return {reinterpret_cast<const void*>(&multiply<Own, Teams>),
-          Own::m,
-          Own::n,
-          Own::k,
-          Own::threads,
-          Teams,
-          sizeof(typename Own::Number),
-          Own::warps_k};
+  return Own::described(&multiply<Own, Teams>, Teams);
 }
 
 template <class Atom>
@@ -243,7 +154,7 @@ std::vector<Kernel> all_tiles() {
     tiles.push_back(tile<Atom, 1, 128, 128, 128, 2, 4, 1>());
   }
   tiles.insert(tiles.end(),
-               {tile<Atom, 2, 16, 8, 512, 1, 1, 8>(), tile<Atom, 2, 16, 16, 512, 1, 1, 8>(),
+               {tile<Atom, 3, 16, 8, 512, 1, 1, 8>(), tile<Atom, 3, 16, 16, 512, 1, 1, 8>(),
                 tile<Atom, 2, 32, 8, 512, 1, 1, 8>(), tile<Atom, 2, 32, 16, 512, 1, 1, 8>(),
                 tile<Atom, 2, 32, 32, 512, 1, 1, 8>(), tile<Atom, 2, 64, 8, 256, 2, 1, 4>(),
                 tile<Atom, 2, 64, 16, 256, 2, 1, 4>(), tile<Atom, 2, 64, 32, 256, 2, 1, 4>(),

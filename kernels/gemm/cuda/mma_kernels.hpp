@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda.h>
+
 #include <vector>
 
 #include "kernels/gemm/cuda/result.hpp"
@@ -9,6 +11,7 @@
 namespace kerf::gemm::mma {
 
 inline constexpr int most_stages = 6;
+inline constexpr int ring_barrier_bytes = 128;
 
 /// An input whose stored columns start on 16-byte boundaries. Steps are in bytes.
 struct Panels {
@@ -26,6 +29,10 @@ struct Arguments {
   int k, stages;
 };
 
+struct MappedArguments : Arguments {
+  CUtensorMap a_map, b_map;
+};
+
 struct Kernel {
   const void* function;
   int tile_m, tile_n, tile_k;
@@ -33,8 +40,12 @@ struct Kernel {
   int most_teams;  ///< That the registers of a compute unit hold.
   int sum_bytes;
   int warps_k;  ///< The warps that divide each step, and add their sums in shared memory.
+  bool uses_tma = false;
 };
 
 std::vector<Kernel> kernels(Scalar type, Accuracy accuracy);
+
+/// Only for Hopper.
+std::vector<Kernel> tma_kernels(Scalar type);
 
 }  // namespace kerf::gemm::mma

@@ -1,12 +1,10 @@
 // Spaces and plans of the wgmma kernels.
 
-#include <cudaTypedefs.h>
-
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include "kernels/gemm/cuda/launch.hpp"
+#include "kernels/gemm/cuda/tensor.hpp"
 #include "kernels/gemm/cuda/wgmma_kernels.hpp"
 #include "kernels/gemm/portable/copies.hpp"
 
@@ -15,43 +13,6 @@ namespace wgmma {
 namespace {
 
 constexpr int barrier_bytes = 16 * most_stages;
-
-/// Through the runtime, so that the program starts on nodes that have no driver.
-auto map_encoder() {
-  static const auto encoder = [] {
-    void* function = nullptr;
-    constexpr auto name = "cuTensorMapEncodeTiled";
-#if CUDART_VERSION >= 12050
-    gpu::check(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault), name);
-#else
-    gpu::check(cudaGetDriverEntryPoint(name, &function, cudaEnableDefault), name);
-#endif
-    return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(function);
-  }();
-  return encoder;
-}
-
-/// Matrices of 16-bit elements as the copy engine addresses them. It reads zeros past their edges.
-struct Tensor {
-  Storage storage;
-  std::int64_t matrices;
-  int box_lines;
-
-  void describe(CUtensorMap& map, const void* data) const {
-    const auto wide = [](std::int64_t value) { return static_cast<cuuint64_t>(value); };
-    const std::array sizes{wide(storage.rows), wide(storage.columns), wide(matrices)};
-    const std::array steps{wide(2 * storage.ld),
-                           wide(2 * (matrices > 1 ? storage.stride : storage.ld))};
-    const std::array<cuuint32_t, 3> box{line_elements, static_cast<cuuint32_t>(box_lines), 1};
-    const std::array<cuuint32_t, 3> every{1, 1, 1};
-    if (map_encoder()(&map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 3, const_cast<void*>(data),
-                      sizes.data(), steps.data(), box.data(), every.data(),
-                      CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-                      CU_TENSOR_MAP_L2_PROMOTION_L2_256B,
-                      CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) != CUDA_SUCCESS)
-      throw Unsupported("the copy engine cannot address the matrices");
-  }
-};
 
 Conversion conversion_for(const Problem& problem) {
   return problem.type == Scalar::f32 ? Conversion::f32_to_planes : Conversion::none;
@@ -70,7 +31,8 @@ struct Layout {
         cluster_m(static_cast<int>(config.at("cluster_m"))),
         cluster_n(static_cast<int>(config.at("cluster_n"))) {
     const int ring = stages * (groups * group_rows + tile_n) * line_bytes + barrier_bytes;
-    if (problem.type != Scalar::f32) {
+    // A narrow tile is written sooner straight from the registers.
+    if (problem.type != Scalar::f32 && tile_n > 32) {
       const int room = (shared_bytes_for(1, device) - ring) / (groups * line_bytes);
       staged_columns = std::min(tile_n, std::max(room / 64, 1) * 64);
     }
@@ -161,6 +123,7 @@ Plan prepare(const Problem& own, const Config& config, const Queue& queue) {
                       (layout.groups + 1) * group_threads, layout.shared_bytes, layout.cluster()};
   const Workforce workforce = layout.workforce(launch.resident_clusters(queue));
 
+  const CopiedInputs inputs(own, aligned, conversion, queue);
   Arguments fixed{
       .a = panels_of(own.trans_a != Op::none, layout.groups * group_rows, layout.cluster_n,
                      own.stride_a),
@@ -171,14 +134,24 @@ Plan prepare(const Problem& own, const Config& config, const Queue& queue) {
       .cluster_m = layout.cluster_m,
       .cluster_n = layout.cluster_n,
       .staged_columns = layout.staged_columns,
-      .has_c_map =
-          own.type != Scalar::f32 && own.align == 16 && (own.m | own.ldc | own.stride_c) % 8 == 0};
+      .has_c_map = layout.staged_columns > 0 && own.align == 16 &&
+                   (own.m | own.ldc | own.stride_c) % 8 == 0};
   const Buffer workspace = equip(fixed.schedule, 4 * workforce.tile_m * workforce.tile_n,
                                  4 * layout.groups * layout.cluster(), queue);
   const std::int64_t planes = own.type == Scalar::f32 ? 3 : 1;
-  const Tensor a{aligned.a(), planes * (fixed.a.is_batched ? own.batch : 1), fixed.a.box_lines};
-  const Tensor b{aligned.b(), planes * (fixed.b.is_batched ? own.batch : 1), fixed.b.box_lines};
-  const Tensor c{own.c(), own.batch, std::min(64, layout.tile_n)};
+  const Tensor a{aligned.a(),
+                 planes * (fixed.a.is_batched ? own.batch : 1),
+                 2,
+                 line_elements,
+                 fixed.a.box_lines,
+                 true};
+  const Tensor b{aligned.b(),
+                 planes * (fixed.b.is_batched ? own.batch : 1),
+                 2,
+                 line_elements,
+                 fixed.b.box_lines,
+                 true};
+  const Tensor c{own.c(), own.batch, 2, line_elements, std::min(64, layout.tile_n), true};
   const auto arguments_for = [=](const Operands& operands) {
     Arguments arguments = fixed;
     a.describe(arguments.a_map, operands.a);
@@ -187,12 +160,10 @@ Plan prepare(const Problem& own, const Config& config, const Queue& queue) {
     arguments.c = Result::of(own, operands);
     return arguments;
   };
-  // So that a refusal comes now, and not from a run.
-  arguments_for({{}, &fixed, &fixed, {}, &fixed});
-  return [=, workspace = workspace,
-          inputs = CopiedInputs(own, aligned, conversion, queue)](const Operands& operands) {
+  arguments_for(stand_in_operands());
+  return [=, workspace = workspace](const Operands& operands) {
     const Arguments arguments = arguments_for(inputs(operands));
-    launch(arguments.schedule.workers, &arguments, queue);
+    launch(arguments.schedule.workers, &arguments, queue, !inputs.is_empty());
   };
 }
 

@@ -1,25 +1,15 @@
-// Hopper's kernel. Teams stay for the whole product. In each, one thread has the copy engine keep
-// a ring of panels full, for its cluster's other teams too, and one or two groups of warps
-// multiply.
+// Hopper's kernel. Teams stay for the whole product. In each, one group of warps has the copy
+// engine keep a ring of panels full, for its cluster's other teams too, and one or two groups of
+// warps multiply.
 
-#include "kernels/gemm/cuda/hopper.hpp"
+#include "kernels/gemm/cuda/ring.hpp"
+#include "kernels/gemm/cuda/wgmma_instructions.hpp"
 #include "kernels/gemm/cuda/wgmma_kernels.hpp"
 
 namespace kerf::gemm::wgmma {
 namespace {
 
-/// A place in the ring.
-struct Stage {
-  int index = 0;
-  int parity = 0;
-
-  /// Returns the place that it leaves.
-  KERF_DEVICE Stage advance(int stages) {
-    const Stage left = *this;
-    if (++index == stages) *this = {0, parity ^ 1};
-    return left;
-  }
-};
+using namespace hopper;
 
 template <class T, int TileN>
 struct Team {
@@ -28,7 +18,8 @@ struct Team {
   using Sums = Fragments<float, 1, TileN / 8>;
 
   const Arguments& p;
-  unsigned ring, barriers;
+  unsigned panels;
+  Ring ring;
   int cluster = p.cluster_m * p.cluster_n;
   int rank = static_cast<int>(blockIdx.x & (cluster - 1));
   int worker = static_cast<int>(blockIdx.x >> cluster / 2);
@@ -37,12 +28,8 @@ struct Team {
   int a_bytes = p.groups * group_rows * line_bytes;
   int stage_bytes = a_bytes + TileN * line_bytes;
 
-  KERF_DEVICE Barrier full(int stage) const { return {barriers + 16 * stage}; }
-  KERF_DEVICE Barrier empty(int stage) const { return {barriers + 16 * stage + 8}; }
-
   /// Of this team's tile, in elements.
-  KERF_DEVICE TilePlace corner_of(const Piece& piece) const {
-    const TilePlace place = p.schedule.place_of(piece.tile);
+  KERF_DEVICE TilePlace corner_of(const TilePlace& place) const {
     return {(place.row * p.cluster_m + rank_m) * p.groups * group_rows,
             (place.column * p.cluster_n + rank_n) * TileN, place.matrix};
   }
@@ -63,40 +50,29 @@ struct Team {
     const auto share_a =
         static_cast<std::uint16_t>(p.cluster_n == 1 ? 0 : (1 | 1 << p.cluster_m) << rank_m);
     const auto share_b = static_cast<std::uint16_t>(p.cluster_m == 1 ? 0 : 3 << 2 * rank_n);
-    Stage next;
-    Pieces pieces(p.schedule, worker);
-    for (Piece piece; pieces.next(p.schedule, piece);) {
-      const TilePlace corner = corner_of(piece);
-      KERF_KEEP_ROLLED
-      for (int step = piece.first * planes; step < piece.end * planes; ++step) {
-        const Stage stage = next.advance(p.stages);
-        const int k = step / planes * line_elements;
-        // The smallest plane first, which is also the first to be done with.
-        const int plane = (step + 2) % planes;
-        const unsigned panels = ring + stage.index * stage_bytes;
-        empty(stage.index).wait(stage.parity ^ 1);
-        full(stage.index).arrive_and_expect(stage_bytes);
-        load_panel(panels, p.a_map, p.a, rank_n, corner.row, k,
-                   corner.matrix * p.a.is_batched * planes + plane, full(stage.index), share_a);
-        load_panel(panels + a_bytes, p.b_map, p.b, rank_m, corner.column, k,
-                   corner.matrix * p.b.is_batched * planes + plane, full(stage.index), share_b);
-      }
-    }
-  }
-
-  KERF_DEVICE int take(Stage& next) const {
-    full(next.index).wait(next.parity);
-    return next.advance(p.stages).index;
+    ring.fill(
+        p.schedule, worker, planes, stage_bytes,
+        [&](const TilePlace& place, int step, int turn, int stage) {
+          const TilePlace corner = corner_of(place);
+          const int k = step * line_elements;
+          // The smallest plane first, which is also the first to be done with.
+          const int plane = (turn + 2) % planes;
+          const unsigned to = panels + stage * stage_bytes;
+          load_panel(to, p.a_map, p.a, rank_n, corner.row, k,
+                     corner.matrix * p.a.is_batched * planes + plane, ring.full(stage), share_a);
+          load_panel(to + a_bytes, p.b_map, p.b, rank_m, corner.column, k,
+                     corner.matrix * p.b.is_batched * planes + plane, ring.full(stage), share_b);
+        });
   }
 
   KERF_DEVICE void release(int stage) const {
-    if (lane_index() < cluster) empty(stage).arrive_at(lane_index());
+    if (lane_index() < cluster) ring.empty(stage).arrive_at(lane_index());
   }
 
   template <bool AByK, bool BByK>
   KERF_DEVICE void start_step(Sums& sums, int group, int a_stage, int b_stage, bool adds) const {
-    const unsigned a = ring + a_stage * stage_bytes + group * group_rows * line_bytes;
-    const unsigned b = ring + b_stage * stage_bytes + a_bytes;
+    const unsigned a = panels + a_stage * stage_bytes + group * group_rows * line_bytes;
+    const unsigned b = panels + b_stage * stage_bytes + a_bytes;
     KERF_UNROLL
     for (int k = 0; k < line_elements; k += 16) {
       start_product<T, AByK, BByK>(sums, describe<AByK>(a, k), describe<BByK>(b, k), adds || k > 0);
@@ -110,7 +86,7 @@ struct Team {
     pin(sums);
     KERF_KEEP_ROLLED
     for (int step = 0; step < steps; ++step) {
-      const int stage = take(next);
+      const int stage = ring.take(next);
       begin_products();
       start_step<AByK, BByK>(sums, group, stage, stage, true);
       commit_products();
@@ -131,13 +107,13 @@ struct Team {
     KERF_KEEP_ROLLED
     for (int step = 0; step < steps; ++step) {
       Sums part;
-      const int low = take(next);
-      const int high = take(next);
+      const int low = ring.take(next);
+      const int high = ring.take(next);
       begin_products();
       start_step<AByK, BByK>(part, group, low, high, false);
       start_step<AByK, BByK>(part, group, high, low, true);
       commit_products();
-      const int middle = take(next);
+      const int middle = ring.take(next);
       begin_products();
       start_step<AByK, BByK>(part, group, middle, middle, true);
       commit_products();
@@ -174,12 +150,13 @@ struct Team {
     T* const first = static_cast<T*>(p.c.c) + corner.matrix * p.c.stride + corner.column * p.c.ld +
                      corner.row + row;
     columns = min(columns, p.c.n - corner.column);
-#pragma unroll 4
+#pragma unroll 8
     for (int column = threadIdx.x % group_threads / lanes; column < columns;
          column += group_threads / lanes) {
       const unsigned from = staged + column * line_bytes + (2 * row ^ column % 8 * 16);
-      store_aligned(first + column * p.c.ld,
-                    load_aligned<Width>(static_cast<const T*>(__cvta_shared_to_generic(from))));
+      using Word = std::conditional_t<Width == 4, uint2, T>;
+      *reinterpret_cast<Word*>(first + column * p.c.ld) =
+          *static_cast<const Word*>(__cvta_shared_to_generic(from));
     }
   }
 
@@ -187,7 +164,8 @@ struct Team {
   KERF_DEVICE void write_staged(Sums& sums, int group, const TilePlace& corner) const {
     constexpr int box = at_most(64, TileN);
     const bool is_leader = threadIdx.x % group_threads == 0;
-    const unsigned staging = ring + p.stages * stage_bytes + group * p.staged_columns * line_bytes;
+    const unsigned staging =
+        panels + p.stages * stage_bytes + group * p.staged_columns * line_bytes;
     const int lane = lane_index();
     const int chunk = static_cast<int>(threadIdx.x / 32 % 4) * 2 + lane / 8 % 2;
     const int own = (lane / 16 * 8 + lane % 8) * line_bytes + (chunk ^ lane % 8) * 16;
@@ -208,7 +186,7 @@ struct Team {
                       {narrow_pair<T>(left[0], left[1]), narrow_pair<T>(left[2], left[3]),
                        narrow_pair<T>(right[0], right[1]), narrow_pair<T>(right[2], right[3])});
       }
-      publish_to_copies();
+      order_with_copies();
       sync_group(group);
       const TilePlace at{corner.row, corner.column + first, corner.matrix};
       if (p.has_c_map) {
@@ -222,20 +200,19 @@ struct Team {
     }
   }
 
-  KERF_DEVICE void finish(Sums& sums, int group, const Piece& piece) const {
+  KERF_DEVICE void finish(Sums& sums, int group, const Piece& piece, TilePlace corner) const {
     const Schedule& schedule = p.schedule;
     const int warp = static_cast<int>(threadIdx.x / 32 % 4);
     const bool is_shared = piece.end - piece.first < schedule.steps;
     if (is_shared && !sums.join(schedule, piece.tile - schedule.whole_tiles, worker,
                                 (rank * p.groups + group) * 4 + warp, cluster * p.groups * 4))
       return;
-    TilePlace corner = corner_of(piece);
     corner.row += group * group_rows;
     const Patch<T> patch(p.c, corner.matrix, corner.row + 16 * warp, corner.column);
     patch.scale(sums);
     // A shared tile's warps finish in different teams, so they cannot stage together.
     if constexpr (!is_split) {
-      if (!is_shared) return write_staged(sums, group, corner);
+      if (!is_shared && p.staged_columns > 0) return write_staged(sums, group, corner);
     }
     patch.store(sums);
   }
@@ -244,6 +221,7 @@ struct Team {
     Stage next;
     Pieces pieces(p.schedule, worker);
     for (Piece piece; pieces.next(p.schedule, piece);) {
+      const TilePlace corner = corner_of(p.schedule.place_of(piece.tile));
       Sums sums;
       const int steps = piece.end - piece.first;
       if (TileN < line_elements || p.b.is_k_contiguous) {
@@ -257,32 +235,26 @@ struct Team {
       } else {
         multiply<false, false>(sums, group, steps, next);
       }
-      finish(sums, group, piece);
+      finish(sums, group, piece, corner);
     }
     finish_stores();
   }
 
   KERF_DEVICE void run() const {
-    if (threadIdx.x < p.stages) {
-      full(threadIdx.x).start(1);
-      empty(threadIdx.x).start(4 * p.groups * cluster);
-      asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
-    } else if (threadIdx.x == 32) {
+    if (threadIdx.x == 32) {
       prefetch_map(p.a_map);
       prefetch_map(p.b_map);
       if (p.has_c_map) prefetch_map(p.c_map);
     }
-    __syncthreads();
+    ring.start(4 * p.groups * cluster);
     if (cluster > 1) sync_cluster();
-    // Through a shuffle, the compiler knows that it is the same in a whole warp.
-    const int group = __shfl_sync(~0U, static_cast<int>(threadIdx.x / group_threads), 0) - 1;
+    const int group = uniform(static_cast<int>(threadIdx.x / group_threads)) - 1;
     constexpr bool needs_registers = TileN * (is_split ? 2 : 1) > 128;
     if (group < 0) {
-      if constexpr (needs_registers) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
-      if (threadIdx.x == 0) produce();
-      __syncwarp();
+      if constexpr (needs_registers) give_up_registers();
+      produce();
     } else {
-      if constexpr (needs_registers) asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
+      if constexpr (needs_registers) take_more_registers();
       consume(group);
     }
     // No team may end while another can still arrive at its barriers.
@@ -294,10 +266,10 @@ template <class T, int TileN>
 __global__ void __launch_bounds__(3 * group_threads, 1)
     multiply(const __grid_constant__ Arguments arguments) {
   extern __shared__ __align__(1024) char shared[];
-  const auto ring = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  const auto panels = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   const int lines = arguments.stages * (arguments.groups * group_rows + TileN) +
                     arguments.groups * arguments.staged_columns;
-  Team<T, TileN>{arguments, ring, ring + lines * line_bytes}.run();
+  Team<T, TileN>{arguments, panels, {panels + lines * line_bytes, arguments.stages}}.run();
 }
 
 template <class T, int... TileN>

@@ -15,7 +15,7 @@ inline constexpr int line_elements = 64;
 inline constexpr int line_bytes = 128;
 inline constexpr int group_rows = 64;  ///< Of C, for each group of four multiplying warps.
 inline constexpr int group_threads = 128;
-inline constexpr int most_stages = 12;
+inline constexpr int most_stages = 16;
 
 struct Panels {
   int is_k_contiguous;
@@ -30,7 +30,7 @@ struct Arguments {
   Result c;
   Schedule schedule;  ///< Its workers are clusters.
   int groups, stages, cluster_m, cluster_n;
-  int staged_columns;  ///< Of a group's part of C, that shared memory holds at once.
+  int staged_columns;  ///< Of a group's part of C, that shared memory holds at once. May be 0.
   int has_c_map;
 };
 

@@ -5,6 +5,7 @@
 
 #include "kernels/gemm/gpu/operation.hpp"
 #include "kernels/gemm/listing.hpp"
+#include "kernels/gemm/portable/listed.hpp"
 
 namespace kerf::gemm {
 namespace {
@@ -34,11 +35,16 @@ struct Groups {
 Plan call_for_each(const Problem& p, const Groups& g, const Queue& queue) {
   const auto handle = gpu::blas_handle(queue, p.deterministic);
   const auto type = gpu::data_type(p.type);
+  // cuBLAS refuses a complex batch with k = 0.
+  const Plan scale_empty =
+      std::count(g.k.begin(), g.k.end(), 0) > 0 ? plan_scaling_listed(p, 0, queue) : Plan();
   return [=](const Operands& x) {
     const gpu::Factor alpha(p.type, x.alpha);
     const gpu::Factor beta(p.type, x.beta);
+    if (scale_empty) scale_empty(x);
     queue.activate();
     for (std::size_t i = 0, first = 0; i < g.count.size(); first += g.count[i++]) {
+      if (std::min({g.m[i], g.n[i], g.k[i]}) == 0) continue;
       const auto from = [&](const void* array) {
         return static_cast<const void**>(const_cast<void*>(array)) + first;
       };

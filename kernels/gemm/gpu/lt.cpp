@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "kernels/integers.hpp"
 #include "kernels/runtime/gpu/handle_cache.hpp"
 
 namespace kerf::gemm {
@@ -83,12 +84,42 @@ std::vector<Config> suggestions(const Description& d) {
   return configs;
 }
 
-Space space_of(const Problem& problem, const Queue& queue) {
-  try {
-    return Space().axis(suggestions(describe(problem, queue)));
-  } catch (const Unsupported&) {
-    return Space().axis({});
+/// The library suggests only a few of its 16-bit algorithms. What it suggests for half or twice
+/// the rows or columns often runs too, and now and then faster.
+void add_neighbours_suggestions(std::vector<Config>& configs, const Description& own,
+                                const Queue& queue) {
+  for (const auto size : {&Problem::m, &Problem::n}) {
+    for (const std::int64_t other :
+         {round_up(own.problem.*size / 2, 8), round_up(own.problem.*size * 2, 8)}) {
+      Problem neighbour = own.problem;
+      neighbour.*size = std::clamp<std::int64_t>(other, 8, INT_MAX / 8 * 8);
+      neighbour.lda = std::max(neighbour.lda, neighbour.a().rows);
+      neighbour.ldb = std::max(neighbour.ldb, neighbour.b().rows);
+      neighbour.ldc = std::max(neighbour.ldc, neighbour.m);
+      for (const Config& config : suggestions(describe(neighbour, queue))) {
+        if (std::find(configs.begin(), configs.end(), config) != configs.end()) continue;
+        try {
+          algorithm_of(config, own);
+          configs.push_back(config);
+        } catch (const Unsupported&) {
+          // It is only for the neighbour.
+        }
+      }
+    }
   }
+}
+
+Space space_of(const Problem& problem, const Queue& queue) {
+  std::vector<Config> configs;
+  try {
+    const Description description = describe(problem, queue);
+    configs = suggestions(description);
+    if (problem.input_bytes() == 2 && problem.batch == 1 && problem.alignment_class() == 16)
+      add_neighbours_suggestions(configs, description, queue);
+  } catch (const Unsupported&) {
+    // What was suggested until then stands.
+  }
+  return Space().axis(configs);
 }
 
 Plan prepare(const Problem& problem, const Config& config, const Queue& queue) {

@@ -4,13 +4,14 @@
 #include <utility>
 
 #include "kernels/portable/launch.hpp"
+#include "kernels/portable/pack.hpp"
 #include "tuner/error.hpp"
 
 namespace kerf::gemm {
 namespace {
 
 constexpr int copy_threads = 256;
-constexpr int columns_per_thread = 8;
+constexpr int columns_per_thread = 4;
 
 template <class T>
 struct Keep {
@@ -43,16 +44,55 @@ struct Split {
   }
 };
 
-/// A team takes 2^`shift` rows, and as many columns as its threads then cover.
+/// A pack at any address, read as the two aligned ones that it lies in. Narrow elements read one
+/// by one would leave memory waiting.
+template <class T>
+class Straddle {
+ public:
+  /// With `has_room`, a pack before and after it belong to the same array.
+  KERF_INLINE void load(const T* from, int valid, bool has_room) {
+    using Words = Pack<std::uint32_t>;
+    bytes_ = has_room ? static_cast<int>(reinterpret_cast<std::uintptr_t>(from) % 16) : 0;
+    const auto* aligned = reinterpret_cast<const std::uint32_t*>(from - bytes_ / int{sizeof(T)});
+    halves_[0] = halves_[1] = {};
+    if (!has_room) halves_[0] = bit_cast<Words>(kerf::load<pack_width<T>>(from, valid));
+    if (has_room && valid > 0) halves_[0] = load_aligned<4>(aligned);
+    if (has_room && valid > 0 && bytes_ + valid * int{sizeof(T)} > 16)
+      halves_[1] = load_aligned<4>(aligned + 4);
+  }
+
+  [[nodiscard]] KERF_INLINE Pack<T> pack() const {
+    auto words = bit_cast<Pack<std::uint32_t, 8>>(halves_);
+    KERF_UNROLL
+    for (int i = 0; i < 6; ++i) words[i] = (bytes_ & 8) != 0 ? words[i + 2] : words[i];
+    KERF_UNROLL
+    for (int i = 0; i < 5; ++i) words[i] = (bytes_ & 4) != 0 ? words[i + 1] : words[i];
+    Pack<std::uint32_t> shifted;
+    KERF_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const std::uint64_t pair = std::uint64_t{words[i + 1]} << 32 | words[i];
+      shifted[i] = static_cast<std::uint32_t>(pair >> 8 * (bytes_ & 3));
+    }
+    return bit_cast<Pack<T>>(shifted);
+  }
+
+ private:
+  Pack<Pack<std::uint32_t>, 2> halves_;
+  int bytes_;
+};
+
+/// A team takes 2^`shift` packs of rows, and as many columns as its threads then cover.
 struct CopyJob {
   MatrixCopy copy;
+  std::int64_t span;
   int shift;
   unsigned down, across;
 
-  explicit CopyJob(const MatrixCopy& own) : copy(own) {
-    const auto height = std::bit_ceil<unsigned>(at_most(copy_threads, own.source.rows));
+  CopyJob(const MatrixCopy& own, int width) : copy(own), span(own.source.span(own.batch)) {
+    const std::int64_t packs = ceil_div(own.source.rows, width);
+    const auto height = std::bit_ceil<unsigned>(at_most(128, packs));
     shift = std::countr_zero(height);
-    down = static_cast<unsigned>(ceil_div(own.source.rows, height));
+    down = static_cast<unsigned>(ceil_div(packs, height));
     across = static_cast<unsigned>(
         ceil_div(own.source.columns, (copy_threads >> shift) * columns_per_thread));
   }
@@ -62,37 +102,49 @@ struct CopyJob {
 
 template <class Convert>
 struct CopyMatrices {
+  using From = typename Convert::From;
+  using To = typename Convert::To;
+  static constexpr int width = pack_width<From>;
+
   CopyJob first, second;
   int first_teams;
 
   KERF_INLINE static void copy(const CopyJob& job, unsigned team, int thread) {
     const auto& [from, to, source, target, batch] = job.copy;
     const int step = copy_threads >> job.shift;
-    const std::int64_t row =
-        (std::int64_t{peel(team, job.down)} << job.shift) + (thread & ((1 << job.shift) - 1));
+    const std::int64_t row = width * ((std::int64_t{peel(team, job.down)} << job.shift) +
+                                      (thread & ((1 << job.shift) - 1)));
     const std::int64_t column =
         std::int64_t{peel(team, job.across)} * step * columns_per_thread + (thread >> job.shift);
-    const int left = row < source.rows ? at_most(1 << 20, source.columns - column) : 0;
-    const auto* read = static_cast<const typename Convert::From*>(from) + row + column * source.ld +
-                       team * source.stride;
-    auto* write = static_cast<typename Convert::To*>(to) + row + column * target.ld +
-                  team * target.stride * Convert::planes;
-    typename Convert::From held[columns_per_thread]{};
+    const int rows = at_most(width, source.rows - row);
+    const int columns = at_most(1 << 20, source.columns - column);
+    std::int64_t read = row + column * source.ld + team * source.stride;
+    To* write =
+        static_cast<To*>(to) + row + column * target.ld + team * target.stride * Convert::planes;
+    Straddle<From> held[columns_per_thread];
     KERF_UNROLL
-    for (int i = 0; i < columns_per_thread; ++i, read += step * source.ld) {
-      if (i * step < left) held[i] = *read;
+    for (int j = 0; j < columns_per_thread; ++j, read += step * source.ld) {
+      held[j].load(static_cast<const From*>(from) + read, j * step < columns ? rows : 0,
+                   read >= width && read + 2 * width <= job.span);
     }
     KERF_UNROLL
-    for (int i = 0; i < columns_per_thread; ++i, write += step * target.ld) {
+    for (int j = 0; j < columns_per_thread; ++j, write += step * target.ld) {
+      Pack<From> values = held[j].pack();
       KERF_UNROLL
       for (int plane = 0; plane < Convert::planes; ++plane) {
-        const auto part = Convert::take(held[i]);
-        if (i * step < left) write[plane * target.stride] = part;
+        Pack<To, width> pack;
+        KERF_UNROLL
+        for (int i = 0; i < width; ++i) pack[i] = Convert::take(values[i]);
+        if (j * step < columns) store(write + plane * target.stride, pack, rows);
       }
     }
   }
 
   KERF_INLINE void operator()(const Team& team) const {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    // A product that waits for these copies by itself may get ready meanwhile.
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
     team.each_thread([&](int thread) {
       if (team.index() < first_teams) return copy(first, team.index(), thread);
       copy(second, team.index() - first_teams, thread);
@@ -122,12 +174,11 @@ std::int64_t bytes_of(const MatrixCopy& copy, const Problem& own, Conversion con
 void copy_matrices(int element_bytes, Conversion conversion, const MatrixCopy& first,
                    const MatrixCopy& second, const Queue& queue) {
   if (first.batch + second.batch == 0) return;
-  const CopyJob one(first);
-  const CopyJob other(second);
   const auto launch = [&]<class Convert>(Convert) {
-    launch_teams<sizeof(typename Convert::From) <= 4 ? 2048 : 1024>(
-        "kerf::pad", queue, {one.teams() + other.teams(), copy_threads, 0},
-        CopyMatrices<Convert>{one, other, static_cast<int>(one.teams())});
+    const CopyJob one(first, CopyMatrices<Convert>::width);
+    const CopyJob other(second, CopyMatrices<Convert>::width);
+    launch_teams<1024>("kerf::pad", queue, {one.teams() + other.teams(), copy_threads, 0},
+                       CopyMatrices<Convert>{one, other, static_cast<int>(one.teams())});
   };
   if (conversion == Conversion::f8_to_bf16) return launch(Widen{});
   if (conversion == Conversion::f32_to_planes) return launch(Split{});
@@ -146,7 +197,8 @@ CopiedInputs::CopiedInputs(const Problem& own, const Problem& wanted, Conversion
       b_(copy_of(own, own.b(), wanted.b(), conversion)) {
   for (const auto& [copy, buffer] : {std::pair(&a_, &a_copy_), std::pair(&b_, &b_copy_)}) {
     if (copy->batch == 0) continue;
-    if (CopyJob(*copy).teams() > INT_MAX / 2) throw Unsupported("a copy needs 2^30 teams or more");
+    if (CopyJob(*copy, 1).teams() > INT_MAX / 2)
+      throw Unsupported("a copy needs 2^30 teams or more");
     *buffer = Buffer(queue, bytes_of(*copy, own, conversion));
     copy->to = buffer->data();
     if (copy->target.rows > copy->source.rows || copy->target.columns > copy->source.columns)

@@ -29,6 +29,8 @@ class CopiedInputs {
   CopiedInputs(const Problem& own, const Problem& wanted, Conversion conversion,
                const Queue& queue);
 
+  [[nodiscard]] bool is_empty() const { return a_.batch + b_.batch == 0; }
+
   /// Queues the copies, and returns the operands to use in their place.
   Operands operator()(Operands operands) const;
 

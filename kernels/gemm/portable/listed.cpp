@@ -202,9 +202,11 @@ Variant listed_variant_for() {
 template <class T>
 struct ScaleListed {
   Listing<T> listing;
+  int most_k;
 
   KERF_INLINE void operator()(const Team& team) const {
     const Sizes own = listing.sizes_at(team.index());
+    if (own.k > most_k) return;
     const Output<T> c = listing.output_at(team.index(), own.ldc);
     team.each_thread([&](int thread) {
       for (std::int64_t at = thread; at < std::int64_t{own.m} * own.n; at += team.threads())
@@ -219,14 +221,15 @@ Variant listed_variant(Scalar type) {
   return visit(type, [](auto element) { return listed_variant_for<decltype(element)>(); });
 }
 
-Plan plan_scaling_listed(const Problem& problem, const Queue& queue) {
+Plan plan_scaling_listed(const Problem& problem, int most_k, const Queue& queue) {
   if (problem.m == 0 || problem.n == 0 || problem.batch == 0) return [](const Operands&) {};
   return [=, sizes = sizes_on_device(problem, queue)](const Operands& x) {
     visit(problem.type, [&](auto element) {
       using T = decltype(element);
       launch_teams<1024>(
           "kerf::scale", queue, {problem.batch, 128, 0},
-          ScaleListed<T>{Listing<T>::of(problem, {{}, nullptr, nullptr, x.beta, x.c}, sizes)});
+          ScaleListed<T>{Listing<T>::of(problem, {{}, nullptr, nullptr, x.beta, x.c}, sizes),
+                         most_k});
     });
   };
 }

@@ -4,7 +4,7 @@
 
 #include "kernels/portable/compiled.hpp"
 #include "kernels/sparse/portable/bounds.hpp"
-#include "kernels/sparse/portable/row_product.hpp"
+#include "kernels/sparse/portable/carries.hpp"
 
 namespace kerf::sparse {
 namespace {
@@ -185,26 +185,6 @@ struct MergeKernel {
   }
 };
 
-/// The stretch that a cut row ends in has written its own part. This adds the earlier ones'.
-template <class T>
-struct AddCarries {
-  RowProduct<T, 1, 1> product;
-  const Stretch* stretches;
-  const T* carries;
-  int step;
-
-  KERF_INLINE void operator()(Index stretch) const {
-    const Stretch here = stretches[stretch];
-    const Index start = product.a.offsets[here.row];
-    if (here.entry == start || stretches[stretch + 1].row == here.row) return;
-    T sum{};
-    for (Index earlier = (start + here.row) / step; earlier < stretch; ++earlier) {
-      sum = sum + carries[earlier];
-    }
-    add_product(product.y[here.row], product.alpha, sum);
-  }
-};
-
 template <class T, int Depth>
 Plan plan(const Problem& problem, const Config& config, const Queue& queue) {
   using Kernel = MergeKernel<T, Depth>;
@@ -233,7 +213,7 @@ Plan plan(const Problem& problem, const Config& config, const Queue& queue) {
     if (!has_cuts) return;
     Kokkos::parallel_for(
         "kerf::carry", range(queue, count),
-        AddCarries<T>{product, stretches.data<Stretch>(), carries.data<T>(), step});
+        AddCarries<T, Stretch>{product, stretches.data<Stretch>(), carries.data<T>()});
   }};
 }
 

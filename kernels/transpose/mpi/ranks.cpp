@@ -64,6 +64,17 @@ Ranks::Ranks(MPI_Comm comm, Queue queue, int most_per_node)
   MPI_Allreduce(MPI_IN_PLACE, &per_node_, 1, MPI_INT, MPI_MAX, *comm_);
 }
 
+std::vector<int> Ranks::on_this_device() {
+  std::vector<std::uint64_t> devices(size());
+  devices[rank_] = std::hash<std::string>()(queue_.device().uuid);
+  MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, devices.data(), 1, MPI_UINT64_T, comm());
+  std::vector<int> ranks;
+  for (int other = 0; other < size(); ++other) {
+    if (is_near(other) && devices[other] == devices[rank_]) ranks.push_back(other);
+  }
+  return ranks;
+}
+
 void Ranks::broadcast(std::string& text, int root) {
   auto length = static_cast<int>(text.size());
   MPI_Bcast(&length, 1, MPI_INT, root, comm());
@@ -100,11 +111,7 @@ std::shared_ptr<const SharedArray> Ranks::share(std::int64_t bytes) {
   }
   array.data = array.of_rank[rank_];
   const std::shared_ptr<SharedArray> shared(held, &array);
-  together([&] {
-    shared->table = Buffer(queue_, size() * std::int64_t{sizeof(void*)});
-    queue_.copy(shared->table.data(), shared->of_rank.data(), shared->table.bytes());
-    queue_.wait();
-  });
+  together([&] { shared->table = copy_to_device(shared->of_rank, queue_); });
   std::erase_if(shared_, [](const auto& known) { return known.second.expired(); });
   shared_[shared->data] = shared;
   return shared;

@@ -37,6 +37,9 @@ class Ranks {
   [[nodiscard]] int per_node() const { return per_node_; }
   [[nodiscard]] bool is_near(int other) const { return places_on_node_[other] != MPI_UNDEFINED; }
 
+  /// The ranks of this node that use the same device, in order.
+  std::vector<int> on_this_device();
+
   /// The first of the ranks' complaints, with its rank's number, on all of them.
   std::optional<std::string> first_complaint(const std::optional<std::string>& own);
 

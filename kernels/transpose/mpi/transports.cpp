@@ -1,3 +1,4 @@
+#include "kernels/crew.hpp"
 #include "kernels/transpose/mpi/courier.hpp"
 
 namespace kerf::transpose {
@@ -44,22 +45,58 @@ Plan plan_peer_copy(const Problem& problem, const Config& config, const Queue& /
              int step, const void* from, void* to) { courier.send_in_pairs(step, from, to); };
 }
 
+/// Whether all ranks give their parts of the same shared arrays. Once all have passed this, none
+/// still reads what its peers will overwrite.
+bool are_shared_by_all(const Ranks& ranks, const SharedArray* first, const SharedArray* second) {
+  const auto id_of = [](const SharedArray* array) { return array != nullptr ? array->id : 0; };
+  std::array extremes{id_of(first), -id_of(first), id_of(second), -id_of(second)};
+  ranks.queue().wait();
+  MPI_Allreduce(MPI_IN_PLACE, extremes.data(), 4, MPI_INT64_T, MPI_MAX, ranks.comm());
+  return extremes[0] != 0 && extremes[0] == -extremes[1] && extremes[2] != 0 &&
+         extremes[2] == -extremes[3];
+}
+
+Courier courier_between_nodes(const Problem& problem, const Config& config) {
+  const auto is_near = [&](int peer) { return problem.team->is_near(peer); };
+  return {problem.team, pack_steps(problem, config, is_near), false};
+}
+
 /// One kernel writes into the arrays of the node's ranks, and MPI serves the other nodes. Where
 /// the targets are not one shared array on all ranks, it packs and copies instead.
 Plan plan_peer(const Problem& problem, const Config& config, const Queue& queue) {
+  const Courier far = courier_between_nodes(problem, config);
+  return [=, ranks = problem.team, packed = plan_peer_copy(problem, config, queue)](
+             int step, const void* from, void* to) {
+    const auto targets = ranks->shared_at(to);
+    if (!are_shared_by_all(*ranks, targets.get(), targets.get())) return packed(step, from, to);
+    far.step(step).direct(from, to, targets->table.data<void*>());
+    far.send_in_pairs(step, from, to);
+    MPI_Barrier(ranks->node());
+  };
+}
+
+/// As `peer`, but the first rank on each GPU runs the kernels of all that share it, which spares
+/// the GPU switching between their processes. The sources must be shared too.
+Plan plan_peer_lead(const Problem& problem, const Config& config, const Queue& queue) {
   const std::shared_ptr<Ranks> ranks = problem.team;
-  const Courier far(
-      ranks, pack_steps(problem, config, [&](int peer) { return ranks->is_near(peer); }), false);
-  const Plan packed = plan_peer_copy(problem, config, queue);
-  return [=](int step, const void* from, void* to) {
-    const auto array = ranks->shared_at(to);
-    const std::int64_t id = array ? array->id : 0;
-    std::array extremes{id, -id};
-    // Once all have passed this, no rank still reads what its peers will overwrite.
-    queue.wait();
-    MPI_Allreduce(MPI_IN_PLACE, extremes.data(), 2, MPI_INT64_T, MPI_MAX, ranks->comm());
-    if (extremes[0] == 0 || extremes[0] != -extremes[1]) return packed(step, from, to);
-    far.step(step).direct(from, to, array->table.data<void*>());
+  const std::vector<int> mates = ranks->on_this_device();
+  std::vector<std::vector<CopyList>> copies(problem.steps().size());
+  ranks->together([&] {
+    for (std::size_t step = 0; mates.front() == ranks->rank() && step < copies.size(); ++step) {
+      for (const int mate : mates) {
+        auto boxes = exchange_of(problem, process_rows(config), mate, problem.steps()[step]).sends;
+        std::erase_if(boxes, [&](const BoxCopy& box) { return !ranks->is_near(box.peer); });
+        copies[step].emplace_back(boxes, problem.type, config, queue);
+      }
+    }
+  });
+  const Courier far = courier_between_nodes(problem, config);
+  return [=, unled = plan_peer(problem, config, queue)](int step, const void* from, void* to) {
+    const auto sources = ranks->shared_at(from);
+    const auto targets = ranks->shared_at(to);
+    if (!are_shared_by_all(*ranks, sources.get(), targets.get())) return unled(step, from, to);
+    for (std::size_t i = 0; i < copies[step].size(); ++i)
+      copies[step][i](sources->of_rank[mates[i]], nullptr, targets->table.data<void*>());
     far.send_in_pairs(step, from, to);
     MPI_Barrier(ranks->node());
   };
@@ -68,6 +105,10 @@ Plan plan_peer(const Problem& problem, const Config& config, const Queue& queue)
 template <bool IsBrief>
 Space space_of(const Problem& problem, const Queue& queue) {
   return distributed_space(problem, queue.device(), IsBrief);
+}
+
+Space peer_space(const Problem& problem, const Queue& queue) {
+  return space_of<false>(problem, queue).require("separate input and output", !problem.in_place);
 }
 
 }  // namespace
@@ -93,12 +134,13 @@ Variant p2p_variant(Scalar /*type*/) {
 
 Variant peer_copy_variant(Scalar /*type*/) { return {space_of<true>, plan_peer_copy}; }
 
-Variant peer_variant(Scalar /*type*/) {
+Variant peer_variant(Scalar /*type*/) { return {peer_space, plan_peer}; }
+
+Variant peer_lead_variant(Scalar /*type*/) {
   return {[](const Problem& problem, const Queue& queue) {
-            return space_of<false>(problem, queue)
-                .require("separate input and output", !problem.in_place);
+            return peer_space(problem, queue).prefer(queue.device().is_gpu && Crew::ranks_per_gpu() > 1);
           },
-          plan_peer};
+          plan_peer_lead};
 }
 
 }  // namespace kerf::transpose
