@@ -117,6 +117,16 @@ class Benchmarks {
   bool found_fault_ = false;
 };
 
+std::string efforts_behind(const Workload& workload, const Table& table,
+                           const DeviceModel& device) {
+  std::set<std::string> efforts;
+  for (const Item& item : workload) {
+    if (const Entry* entry = table.find(item.task->key(), device))
+      efforts.insert(noted(*entry, "effort"));
+  }
+  return efforts.empty() ? "untuned" : fmt::format("{}", fmt::join(efforts, ", "));
+}
+
 }  // namespace
 
 int bench(const Arguments& arguments) {
@@ -159,8 +169,7 @@ int bench(const Arguments& arguments) {
   for (const Item& item : workload) benchmarks.add(item);
   benchmark::AddCustomContext("device", queue.device().model.name);
   benchmark::AddCustomContext("uuid", queue.device().uuid);
-  benchmark::AddCustomContext(
-      "effort", table.entries().empty() ? "untuned" : noted(table.entries().front(), "effort"));
+  benchmark::AddCustomContext("effort", efforts_behind(workload, table, queue.device().model));
   benchmark::AddCustomContext("cache", to_text(arguments.cache));
   benchmark::AddCustomContext("compiler", kernel_compiler());
   benchmark::AddCustomContext("kokkos", kokkos_version());

@@ -147,13 +147,14 @@ class CommandLine {
   }
 
   void add_effort(CLI::App& command) {
-    static const std::map<std::string, Strategy> strategies{{"model", Strategy::model},
-                                                            {"random", Strategy::random},
-                                                            {"exhaustive", Strategy::exhaustive}};
     Effort& effort = arguments_.effort;
-    const auto set = [&](const std::string& name) { effort.strategy = strategies.at(name); };
+    const auto set = [&](const std::string& name) {
+      effort.strategy =
+          static_cast<Strategy>(std::ranges::find(strategy_names, name) - strategy_names.begin());
+    };
     command.add_option_function<std::string>("--strategy", set, "For large spaces; model if unset")
-        ->check(CLI::IsMember(strategies));
+        ->check(
+            CLI::IsMember(std::vector<std::string>(strategy_names.begin(), strategy_names.end())));
     command
         .add_option("--evaluations", effort.evaluations,
                     "For each space, rather than until it stalls")

@@ -2,7 +2,7 @@
 
 #include "tuner/error.hpp"
 #include "tuner/files.hpp"
-#include "tuner/json.hpp"
+#include "tuner/table_file.hpp"
 
 namespace kerf::bench {
 namespace {
@@ -49,7 +49,7 @@ std::vector<Measurement> from_table(const Table& table) {
     all.push_back(
         {entry.problem, entry.device.name, timing_of(entry.time_us, entry.samples_us), conditions});
     if (noted(entry, "throttle").empty()) continue;  // A CPU's clock says little.
-    all.back().timing.clock_mhz = std::atof(noted(entry, "core_clock_mhz").c_str());
+    all.back().timing.clock_mhz = noted_number(entry, "core_clock_mhz");
     all.back().timing.is_throttled =
         noted(entry, "throttle").find("power_cap") != std::string::npos;
   }
@@ -105,10 +105,11 @@ std::vector<Measurement> from_benchmarks(const Json& file) {
 }  // namespace
 
 std::vector<Measurement> read_measurements(const std::filesystem::path& path) {
-  if (read_file(path, limit_mib).find("\"benchmarks\"") == std::string::npos)
-    return from_table(Table::load(path));
-  const Json file = read_json(path, limit_mib);
-  if (file.contains("entries")) return from_table(Table::load(path));
+  const std::string text = read_file(path, limit_mib);
+  const Json file =
+      text.find("\"benchmarks\"") != text.npos ? parse_json(text, path.string()) : Json();
+  if (file.is_null() || file.contains("entries"))
+    return from_table(TableFile::parse(text, path.string(), false).table);
   try {
     return from_benchmarks(file);
   } catch (const std::exception& error) {

@@ -12,15 +12,16 @@
 #include "kernels/crew.hpp"
 #include "tuner/error.hpp"
 #include "tuner/files.hpp"
+#include "tuner/table_file.hpp"
 
 namespace kerf::bench {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Record> read_table(const fs::path& path) {
+std::vector<Record> read_table(const fs::path& path, const std::string& text) {
   std::vector<Record> records;
-  const Table table = Table::load(path);
+  const Table table = TableFile::parse(text, path.string(), false).table;
   for (const Entry& entry : table.entries()) {
     Record record{{}, "", fmt::format("{}: entry {}", path.string(), records.size() + 1)};
     for (const auto& [key, value] : entry.problem) record.fields[key] = to_text(value);
@@ -29,9 +30,8 @@ std::vector<Record> read_table(const fs::path& path) {
       for (const std::string_view key : family.derived_keys) record.fields.erase(std::string(key));
     }
     record.label = noted(entry, "set");
-    record.repeats = entry.problem.contains("calls")
-                         ? 1
-                         : std::max(1.0, std::atof(noted(entry, "calls").c_str()));
+    record.repeats =
+        entry.problem.contains("calls") ? 1 : std::max(1.0, noted_number(entry, "calls"));
     records.push_back(std::move(record));
   }
   return records;
@@ -49,7 +49,7 @@ std::vector<Record> read_source(const std::string& source, const Fields& default
     const std::string text = read_file(source, 1024);
     const bool is_table =
         text.find("\"schema_version\"") != text.npos || text.find("\"run\"") == text.npos;
-    if (is_table) return read_table(source);
+    if (is_table) return read_table(source, text);
     return {{{{"family", "command"}, {"file", source}}, "", source}};
   }
   for (const char* ending : {".mtx", ".mtx.gz", ".mtx.bz2", ".mm", ".mm.gz", ".mm.bz2"}) {

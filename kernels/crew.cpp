@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <sstream>
 #include <thread>
 
 #include "kerf/config.hpp"
@@ -38,18 +37,6 @@ namespace {
 
 constexpr int order_bytes = 1024;
 
-/// A rank with nothing to do sleeps, so as not to disturb what the first one is timing alone.
-void pass_on(std::string& text) {
-  text.resize(order_bytes);
-  MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Ibcast(text.data(), order_bytes, MPI_CHAR, 0, MPI_COMM_WORLD, &request);
-  for (int is_done = 0, tries = 0; is_done == 0; tries = std::min(tries + 1, 1000)) {
-    if (tries == 1000) std::this_thread::sleep_for(std::chrono::microseconds(200));
-    MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
-  }
-  text.resize(text.find('\0'));
-}
-
 }  // namespace
 
 bool Crew::is_possible() { return true; }
@@ -67,11 +54,23 @@ Crew::Crew(const Queue& queue) : queue_(queue) {
 }
 
 Crew::~Crew() {
-  if (crew.rank == 0) order({});
+  if (std::string dismissal; crew.rank == 0) pass_on(dismissal);
   // The first rank is waiting for this one in some collective, and must not be left there.
   if (crew.rank != 0 && std::uncaught_exceptions() > 0) return;
   MPI_Finalize();
   crew = {};
+}
+
+/// A rank with nothing to do sleeps, so as not to disturb what the first one is timing alone.
+void Crew::pass_on(std::string& text) {
+  text.resize(order_bytes);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Ibcast(text.data(), order_bytes, MPI_CHAR, 0, MPI_COMM_WORLD, &request);
+  for (int is_done = 0, tries = 0; is_done == 0; tries = std::min(tries + 1, 1000)) {
+    if (tries == 1000) std::this_thread::sleep_for(std::chrono::microseconds(200));
+    MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
+  }
+  text.resize(text.find('\0'));
 }
 
 bool Crew::follow() const {
@@ -79,20 +78,6 @@ bool Crew::follow() const {
   return crew.rank != 0;
 }
 
-void Crew::order(const Fields& order) {
-  std::string text;
-  for (const auto& [key, value] : order) text.append(key).append("\n").append(value).append("\n");
-  pass_on(text);
-}
-
-Fields Crew::await_order() {
-  std::string text;
-  pass_on(text);
-  Fields order;
-  std::istringstream lines(text);
-  for (std::string key; std::getline(lines, key);) std::getline(lines, order[key]);
-  return order;
-}
 #else
 bool Crew::is_possible() { return false; }
 Crew::Crew(const Queue& queue) : queue_(queue) {}

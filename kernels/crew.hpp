@@ -1,6 +1,7 @@
 #pragma once
 
-#include "kernels/fields.hpp"
+#include <string>
+
 #include "kernels/runtime/queue.hpp"
 
 namespace kerf {
@@ -32,9 +33,8 @@ class Crew {
   static int ranks_per_memory();
   static int ranks_per_gpu();
 
-  /// An empty order dismisses the others.
-  static void order(const Fields& order);
-  static Fields await_order();
+  /// The first rank's text, on all ranks. An empty one dismisses the others.
+  static void pass_on(std::string& text);
 
  private:
   Queue queue_;

@@ -23,8 +23,8 @@ kerf_add_test(kernel_tests
        gemm/checking_test.cpp gemm/dispatch_test.cpp gemm/key_test.cpp sparse/reader_test.cpp
   DEVICE gemm/plan_test.cpp sparse/plan_test.cpp)
 kerf_add_test(conformance_tests
-  HOST gemm/conformance_test.cpp gemm/large_test.cpp sparse/conformance_test.cpp
-       transpose/permute_test.cpp)
+  HOST gemm/accuracy_test.cpp gemm/conformance_test.cpp gemm/large_test.cpp
+       sparse/conformance_test.cpp transpose/permute_test.cpp)
 if(KERF_CPU)
   kerf_add_test(emulation_tests HOST gemm/described_device_test.cpp DEVICE gemm/mfma_test.cpp)
 endif()

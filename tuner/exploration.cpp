@@ -24,10 +24,8 @@ std::size_t patience_for(double size, Strategy strategy) {
   return static_cast<std::size_t>(strategy == Strategy::random ? 2 * patience : patience);
 }
 
-void sweep(const Space& space, const Effort& effort, const Explorer& explorer) {
-  if (!space.is_list() && space.product() > most_to_exhaust)
-    throw InputError("a space of more than 10^8 points cannot be swept; use another strategy");
-  std::vector<Point> points = space.points();
+void sweep(const Space& space, std::vector<Point> points, const Effort& effort,
+           const Explorer& explorer) {
   points.resize(std::min(points.size(), effort.evaluations.value_or(points.size())));
   for (const Point& point : points) explorer.evaluate(space.config_at(point));
 }
@@ -35,10 +33,14 @@ void sweep(const Space& space, const Effort& effort, const Explorer& explorer) {
 }  // namespace
 
 void explore(const Space& space, const Effort& effort, const Explorer& explorer) {
-  if (effort.strategy == Strategy::exhaustive) return sweep(space, effort, explorer);
+  if (effort.strategy == Strategy::exhaustive) {
+    if (!space.is_list() && space.product() > most_to_exhaust)
+      throw InputError("a space of more than 10^8 points cannot be swept; use another strategy");
+    return sweep(space, space.points(), effort, explorer);
+  }
   Frontier frontier(space, effort.seed);
   if (frontier.is_listed() && frontier.size() <= most_to_sweep)
-    return sweep(space, effort, explorer);
+    return sweep(space, frontier.listed(), effort, explorer);
 
   Guide guide(space, frontier);
   std::size_t evaluations = 0;

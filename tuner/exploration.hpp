@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 
@@ -8,6 +9,7 @@
 namespace kerf {
 
 enum class Strategy { model, random, exhaustive };
+inline constexpr std::array strategy_names{"model", "random", "exhaustive"};
 
 struct Effort {
   Strategy strategy = Strategy::model;

@@ -26,6 +26,7 @@ Trial trial_from_json(const Json& json);
 
 /// Throws InputError naming the file and the line.
 Json read_json(const std::filesystem::path& path, std::size_t limit_mib);
+Json parse_json(const std::string& content, const std::string& origin);
 
 /// To standard output, indented.
 void print_json(const Json& json);

@@ -1,10 +1,17 @@
 #include "tuner/table.hpp"
 
+#include <cmath>
+
 namespace kerf {
 
 std::string noted(const Entry& entry, const std::string& name) {
   const auto found = entry.provenance.find(name);
   return found == entry.provenance.end() ? "" : to_text(found->second);
+}
+
+double noted_number(const Entry& entry, const std::string& name) {
+  const double number = std::strtod(noted(entry, name).c_str(), nullptr);
+  return std::isfinite(number) ? number : 0;
 }
 
 std::string date_of(const Entry& entry) { return noted(entry, "date"); }

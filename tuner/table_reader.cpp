@@ -184,13 +184,16 @@ void take_entries(const std::vector<Element>& elements, Table& table) {
 }  // namespace
 
 Json read_json(const std::filesystem::path& path, std::size_t most_mib) {
-  const std::string content = read_file(path, most_mib);
+  return parse_json(read_file(path, most_mib), path.string());
+}
+
+Json parse_json(const std::string& content, const std::string& origin) {
   try {
     simdjson::dom::parser parser;
     root_of(parser, content);
     return Json::parse(content);
   } catch (const InputError& error) {
-    throw InputError(path.string() + ": " + error.what());
+    throw InputError(origin + ": " + error.what());
   }
 }
 

@@ -49,6 +49,7 @@ Matrix matrix_in(std::string_view line, const std::string& name) {
 std::string type_of(const Matrix& a, const Matrix& b, const Matrix& d, const std::string& compute) {
   static const Fields types{{"R_64F", "f64"},   {"R_32F", "f32"}, {"R_16F", "f16"},
                             {"R_16BF", "bf16"}, {"C_32F", "c64"}, {"C_64F", "c128"}};
+  if (a.type == "R_8F_E4M3" && b.type == a.type && d.type == "R_16BF") return "f8";
   if (a.type != b.type || a.type != d.type)
     throw Unrepresentable("it mixes " + a.type + ", " + b.type + " and " + d.type);
   if (!types.contains(a.type)) throw Unrepresentable("its type is " + a.type);
@@ -79,14 +80,17 @@ std::optional<Fields> cublaslt_call(std::string_view line) {
     const std::string word = product.take(name, "OP_N");
     return word.substr(word.find('_') + 1);
   };
+  const std::string compute = product.take("computeType");
+  const bool is_tf32 = compute == "COMPUTE_32F_FAST_TF32" && d.type == "R_32F";
   Fields fields{{"family", "gemm"},
-                {"type", type_of(a, b, d, product.take("computeType"))},
+                {"type", type_of(a, b, d, is_tf32 ? "COMPUTE_32F" : compute)},
                 {"trans_a", op("transa")},
                 {"trans_b", op("transb")},
                 {"m", d.rows},
                 {"n", d.columns},
                 {"batch", d.batch},
                 {"beta", reads_c ? "1" : "0"}};
+  if (is_tf32) fields["accuracy"] = "tf32";
   product.refuse_rest({"scaleType", "smCountTarget"});
   fields["k"] = fields["trans_a"] == "N" ? a.columns : a.rows;
   fields.insert({{"lda", a.ld}, {"ldb", b.ld}, {"ldc", d.ld}});

@@ -48,7 +48,8 @@ Breakdown breakdown_of(const Overview& overview, const DeviceResults& device,
     if (entry->floor_us > 0) shares.push_back(entry->floor_us / entry->time_us);
     if (entry->baseline_us.value_or(0) <= 0) continue;
     const auto is_portable = [](const std::string& name) {
-      return !is_baseline(name) && !is_vendors(name) && name != "mfma" && name != "padded";
+      return !is_baseline(name) && !is_vendors(name) && name != "padded" && name != "mfma" &&
+             name.find("mma") == std::string::npos;
     };
     const std::array times{std::min(*entry->baseline_us, best_us(*entry, is_vendors)),
                            best_us(*entry, is_portable), entry->time_us};
@@ -83,7 +84,7 @@ Race race_of(const Overview& overview, const Devices& devices, const std::string
     for (Race::Runner& runner : race.runners) {
       const Entry& entry = *runner.device->entries.at(number);
       if (!entry.cache.empty()) race.caches.insert(entry.cache);
-      race.has_shared_gpus |= std::atoi(noted(entry, "ranks_per_gpu").c_str()) > 1;
+      race.has_shared_gpus |= noted_number(entry, "ranks_per_gpu") > 1;
       runner.time_us += problem.calls * entry.time_us;
       add(runner.plain_us, entry.baseline_us);
       add(runner.energy_uj, entry.energy_uj);
@@ -127,7 +128,7 @@ void gather_entries(Overview& overview) {
                                    label_of(entry.problem) + (is_apart ? " (warm cache)" : "")});
     }
     double& calls = overview.problems[place->second].calls;
-    calls = std::max(calls, std::strtod(noted(entry, "calls").c_str(), nullptr));
+    calls = std::max(calls, noted_number(entry, "calls"));
     DeviceResults*& device = devices[{entry.device.name, entry.device.compute_units, is_imported}];
     if (device == nullptr)
       device = &overview.devices.emplace_back(DeviceResults{entry.device.name, is_imported});

@@ -79,18 +79,14 @@ std::string roofline_plot(const Overview& overview, const DeviceResults& device)
   LogAxis y{bottom, top};
   std::map<std::string, Series> by_type;
   double gb_per_s = 0;
-  const auto raise = [](double& ceiling, const std::string& noted) {
-    if (const double value = std::strtod(noted.c_str(), nullptr); std::isfinite(value))
-      ceiling = std::max(ceiling, value);
-  };
   for (const auto& [number, entry] : device.entries) {
     if (!is_plotted(*entry)) continue;
     Series& series =
         by_type[entry->problem.contains("type") ? to_text(entry->problem.at("type")) : ""];
     series.dots.push_back({entry->flops / entry->bytes, entry->flops / entry->time_us / 1e3,
                            overview.problems[number].label});
-    raise(series.peak_gflops, noted(*entry, "peak_gflop_s"));
-    raise(gb_per_s, noted(*entry, "copy_gb_s"));
+    series.peak_gflops = std::max(series.peak_gflops, noted_number(*entry, "peak_gflop_s"));
+    gb_per_s = std::max(gb_per_s, noted_number(*entry, "copy_gb_s"));
   }
   if (by_type.empty()) return "";
   // The same axes for all devices, so that their plots can be compared.
@@ -100,7 +96,7 @@ std::string roofline_plot(const Overview& overview, const DeviceResults& device)
       double gflops = entry->flops / entry->time_us / 1e3;
       x.cover(entry->flops / entry->bytes);
       y.cover(gflops);
-      raise(gflops, noted(*entry, "peak_gflop_s"));
+      gflops = std::max(gflops, noted_number(*entry, "peak_gflop_s"));
       y.cover(gflops);
     }
   }

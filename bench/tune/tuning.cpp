@@ -51,8 +51,7 @@ std::string variants_digest(const Task& task) {
 }
 
 std::string effort_text(const Effort& effort) {
-  constexpr std::array names{"model", "random", "exhaustive"};
-  return names.at(static_cast<std::size_t>(effort.strategy)) +
+  return strategy_names.at(static_cast<std::size_t>(effort.strategy)) +
          (effort.evaluations ? fmt::format(" {}", *effort.evaluations) : "");
 }
 

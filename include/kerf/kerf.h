@@ -142,6 +142,8 @@ typedef struct {
   int64_t grid[3];        /* z = 0: a matrix */
   kerf_layout layouts[3]; /* Of the X, Y and Z pencils */
   int is_bounded[3];      /* For halos. 0: periodic */
+  double tune_seconds;
+  const char* save_to;
 } kerf_grid_problem;
 
 typedef struct {

@@ -43,6 +43,8 @@ struct TransposeOptions {
   bool in_place = false;
   /// A matrix: the grid's z is 1, and there is no Z pencil.
   bool is_flat = false;
+  /// For a problem that the table has no exact entry for.
+  SelfTuning tuning;
 };
 
 /// Moves a grid between its X, Y and Z pencils (axes 0, 1 and 2). If the table has no entry that
@@ -60,7 +62,7 @@ class TransposePlan : public transpose::ArrayPlan {
                    .rows = options.process_rows,
                    .layouts = options.layouts,
                    .in_place = options.in_place},
-                  table) {}
+                  table, options.tuning) {}
 
   /// From the pencil along one axis to that along a neighbouring one. Work queued on the execution
   /// space afterwards sees the result. Out of place, the output's halos are left as they are.
@@ -76,6 +78,7 @@ struct HaloOptions {
   std::array<bool, 3> periodic{true, true, true};
   /// To share arrays with a TransposePlan, give its `process_grid()[0]`.
   int process_rows = 0;
+  SelfTuning tuning;
 };
 
 /// Fills a pencil's halos, edges and corners included. Those outside the grid are left alone.
@@ -92,7 +95,7 @@ class HaloPlan : public transpose::ArrayPlan {
                    .layouts = {layout, layout, layout},
                    .axis = options.axis,
                    .periodic = options.periodic},
-                  table),
+                  table, options.tuning),
         axis_(options.axis) {}
 
   template <class View>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "kerf/kerf.h"
 #include "kernels/choice.hpp"
 #include "kernels/scalar.hpp"
@@ -38,6 +40,15 @@ Struct& versioned(Struct* pointer, const char* name) {
   if (given(pointer, name).size != sizeof(Struct))
     throw InputError(std::string(name) + "->size is not its sizeof, or is from a newer kerf");
   return *pointer;
+}
+
+/// A problem that may be of its struct's first version, with the later fields at their defaults.
+template <class Struct>
+Struct completed(const Struct* problem, std::size_t first_size) {
+  if (given(problem, "problem").size != first_size) return versioned(problem, "problem");
+  Struct whole{};
+  std::memcpy(&whole, problem, first_size);
+  return whole;
 }
 
 inline const Table& table_or_standard(const kerf_table* table) {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 #include <span>
 
 #include "interfaces/c/lane.hpp"
@@ -29,15 +28,6 @@ Problem typed(int type, Problem problem) {
   problem.has_f8_inputs = type == KERF_F8;
   problem.type = problem.has_f8_inputs ? Scalar::bf16 : scalar_from(type);
   return problem;
-}
-
-/// With the fields that the caller's version of the struct lacks at their defaults.
-kerf_gemm_problem current(const kerf_gemm_problem* problem) {
-  constexpr std::size_t first_size = offsetof(kerf_gemm_problem, accuracy);
-  if (given(problem, "problem").size != first_size) return versioned(problem, "problem");
-  kerf_gemm_problem whole{};
-  std::memcpy(&whole, problem, first_size);
-  return whole;
 }
 
 Problem checked(const Problem& p) {
@@ -193,9 +183,9 @@ kerf_status kerf_gemm_plan_create(const kerf_gemm_problem* problem, const kerf_t
                                   void* stream, kerf_plan** plan) {
   return guarded([&] {
     create_plan(plan, lane_of(stream), [&](const Queue& queue) {
-      return std::make_unique<GemmPlan>(problem_from(current(problem)), table_or_standard(table),
-                                        queue,
-                                        tuning_from(problem->tune_seconds, problem->save_to));
+      return std::make_unique<GemmPlan>(
+          problem_from(completed(problem, offsetof(kerf_gemm_problem, accuracy))),
+          table_or_standard(table), queue, tuning_from(problem->tune_seconds, problem->save_to));
     });
   });
 }

@@ -41,8 +41,9 @@ transpose::Problem problem_from(const kerf_grid_problem& given, Kind kind, int a
 }
 
 struct GridPlan final : kerf_plan {
-  GridPlan(const transpose::Problem& problem, const Table& table, const kerf_ranks& ranks)
-      : axis(problem.axis), plan(ranks.ranks, problem, table) {
+  GridPlan(const transpose::Problem& problem, const Table& table, const kerf_ranks& ranks,
+           const SelfTuning& tuning)
+      : axis(problem.axis), plan(ranks.ranks, problem, table, tuning) {
     choice = {plan.match(), plan.candidate()};
   }
 
@@ -58,8 +59,9 @@ kerf_status create(const kerf_grid_problem* problem, Kind kind, int axis, const 
                    kerf_ranks* ranks, kerf_plan** plan) {
   return guarded([&] {
     create_plan(plan, given(ranks, "ranks").lane, [&](const Queue&) {
-      return std::make_unique<GridPlan>(problem_from(versioned(problem, "problem"), kind, axis),
-                                        table_or_standard(table), *ranks);
+      const kerf_grid_problem own = completed(problem, offsetof(kerf_grid_problem, tune_seconds));
+      return std::make_unique<GridPlan>(problem_from(own, kind, axis), table_or_standard(table),
+                                        *ranks, tuning_from(own.tune_seconds, own.save_to));
     });
   });
 }

@@ -50,11 +50,13 @@ module kerf
   end type
 
   type, bind(c) :: kerf_grid_problem
-    integer(c_size_t) :: size = 256
+    integer(c_size_t) :: size = 272
     integer(c_int) :: type = 0, process_rows = 0, in_place = 0
     integer(c_int64_t) :: grid(3) = 0
     type(kerf_layout) :: layouts(3)
     integer(c_int) :: is_bounded(3) = 0
+    real(c_double) :: tune_seconds = 0
+    type(c_ptr) :: save_to = c_null_ptr
   end type
 
   type, bind(c) :: kerf_pencil

@@ -13,7 +13,8 @@ Choice choose(const Problem& problem, const Table& table, const Queue& queue);
 /// Throws Unsupported, saying why the candidate cannot run the problem.
 Plan prepare(const Problem& problem, const Candidate& candidate, const Queue& queue);
 
-/// For a permutation. One that the table lacks is recorded or tuned, if that was asked for.
+/// A problem that the table lacks is recorded or tuned, if that was asked for. With a team, this is
+/// for its first rank, inside `lead`.
 Choice choose_or_tune(const Problem& problem, const Table& table, const Queue& queue,
                       const SelfTuning& tuning);
 

@@ -32,6 +32,10 @@ def inspected(kerf, *lines, end="\n"):
     "line, same",
     [
         (LT, "type=f32,trans_a=T,lda=8,beta=1,align=8"),
+        (
+            LT.replace("E_32F", "E_32F_FAST_TF32"),
+            "type=f32,trans_a=T,lda=8,beta=1,align=8,accuracy=tf32",
+        ),
         (ROC, "trans_b=T,batch=6,stride_a=0"),
         (HIP, "type=bf16,trans_a=T"),
         (TORCH, "type=f16,trans_b=T,batch=2,lda=8"),
@@ -50,7 +54,7 @@ def test_a_call_becomes_its_problem_and_repeats_its_calls(kerf, line, same, end)
     "line, cause",
     [
         (LT.replace("OP_T", "OP_T epilogue=EPILOGUE_BIAS"), "EPILOGUE_BIAS"),
-        (LT.replace("COMPUTE_32F", "COMPUTE_32F_FAST_TF32"), "TF32"),
+        (LT.replace("COMPUTE_32F", "COMPUTE_32F_FAST_16F"), "FAST_16F"),
         (LT.replace("ld=8", "ld=8 order=ORDER_ROW"), "ORDER_ROW"),
         (LT.replace("outOfPlace=0", "outOfPlace=1"), "another matrix"),
         (LT[:150], "cut short"),

@@ -64,6 +64,7 @@ TEST_P(GemmConformance, MoreTilesThanAGpuHoldsAtOnce) {
   if (!queue.device().is_gpu || is_complex_type(GetParam())) GTEST_SKIP();
   check("m=2312 n=2200 k=520", 12);
   check("m=2308 n=1999 k=200 trans_a=T trans_b=T beta=1", 12);
+  check("m=2305 n=3001 k=136 beta=1", 12);
   check("m=200 n=136 k=392 batch=150 stride_b=0 trans_b=T", 12);
 }
 

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 
 // kerf.F90 presets these.
 static_assert(sizeof(kerf_choice) == 592 && sizeof(kerf_gemm_problem) == 144 &&
-              sizeof(kerf_sparse_problem) == 128 && sizeof(kerf_grid_problem) == 256 &&
+              sizeof(kerf_sparse_problem) == 128 && sizeof(kerf_grid_problem) == 272 &&
               sizeof(kerf_pencil) == 96);
 
 #define EXPECT_OK(call) EXPECT_EQ(call, KERF_OK) << kerf_last_error()

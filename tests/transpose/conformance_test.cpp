@@ -57,7 +57,7 @@ class TransposeConformance : public testing::Test {
           EXPECT_EQ(arrays.fault_of(run, process_rows(config)), std::nullopt)
               << kerf::to_text(candidate) << " on " << to_text(problem);
         } catch (const Unsupported& reason) {
-          EXPECT_EQ(variant.name, "nccl") << reason.what();  // It needs a GPU for each rank.
+          EXPECT_STREQ(reason.what(), "rank 0: NCCL needs a GPU for each rank");
         }
       }
     }

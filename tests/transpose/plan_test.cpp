@@ -2,6 +2,7 @@
 #include "kerf/transpose.hpp"
 #include "kernels/integers.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/folder.hpp"
 
 namespace kerf {
 namespace {
@@ -44,6 +45,28 @@ TEST(TransposePlan, MovesTheCallersViews) {
   plan.run(1, numbered(plan.pencil(1)), 2, to);
   EXPECT_EQ(content_of(to), content_of(numbered(plan.pencil(2))));
   EXPECT_THAT([&] { plan.run(0, to, 2, to); }, test::refuses("between X and Y"));
+}
+
+TEST(TransposePlan, TunesItselfOnTheCallersCommunicator) {
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const transpose::Comm pair = transpose::split(MPI_COMM_WORLD, rank / 2);
+  if (rank >= 2) return;
+  const Ranks ranks(ExecutionSpace(), *pair);
+  const test::Folder folder;
+  const TransposePlan<float> plan(ranks, {9, 8, 7}, {}, {.tuning = {0.05, folder / "t.json"}});
+  EXPECT_EQ(plan.match(), Match::exact);
+  const Floats to("to", plan.pencil(1).elements);
+  plan.run(0, numbered(plan.pencil(0)), 1, to);
+  EXPECT_EQ(content_of(to), content_of(numbered(plan.pencil(1))));
+  const Table saved = rank == 0 ? Table::load(folder / "t.json") : Table();
+  EXPECT_EQ(TransposePlan<float>(ranks, {9, 8, 7}, saved).candidate(), plan.candidate());
+  const HaloOptions unsavable{.tuning = {1e-6, "/dev/null/t.json"}};
+  EXPECT_THAT(
+      [&] {
+        HaloPlan<float>(ranks, {4, 4, 4}, {.halo = {1, 1, 1}}, {}, unsavable);
+      },
+      test::refuses("rank 0: "));
 }
 
 TEST(TransposePlan, RanksThatDisagreeAreAllTold) {

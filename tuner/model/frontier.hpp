@@ -17,6 +17,9 @@ class Frontier {
   /// Exact for a listed space, and an estimate for another.
   [[nodiscard]] double size() const { return size_; }
 
+  /// Of a listed space, in its order, until the first is taken.
+  [[nodiscard]] const std::vector<Point>& listed() const { return pool_; }
+
   bool is_open(const Point& point);
   void take(const Point& point);
 

@@ -24,7 +24,7 @@ class Loader {
   }
 
   /// What lies past an edge becomes zero.
-  KERF_DEVICE void copy_then_move(const Panels& input, unsigned panel, int steps) {
+  KERF_DEVICE void copy_next(const Panels& input, unsigned panel) {
     constexpr int chunks = Extent * Depth * ElementBytes / 16;
     constexpr int passes = ceil_div(chunks, Threads);
     const int lines = input.is_k_contiguous ? Threads / along_k : Threads / along_outer;
@@ -50,9 +50,9 @@ class Loader {
                      : "memory");
       });
     }
-    from_ += steps * Depth * (input.is_k_contiguous ? ElementBytes : input.ld);
-    elements_left_ -= input.is_k_contiguous ? steps * Depth : 0;
-    lines_left_ -= input.is_k_contiguous ? 0 : steps * Depth;
+    from_ += Depth * (input.is_k_contiguous ? ElementBytes : input.ld);
+    elements_left_ -= input.is_k_contiguous ? Depth : 0;
+    lines_left_ -= input.is_k_contiguous ? 0 : Depth;
   }
 
  private:
@@ -83,9 +83,7 @@ KERF_DEVICE void accumulate(const Tile& tile, typename Tile::Sums& sums, const P
                             const TilePlace& place, char* shared) {
   constexpr int m = Tile::m, n = Tile::n, k = Tile::k, size = sizeof(typename Tile::T);
   const Arguments& p = tile.p;
-  const int length = piece.end - piece.first;
-  const int rotation = p.schedule.rotation_of(piece, blockIdx.x);
-  const int first = (piece.first + rotation) * k;
+  const int first = piece.first * k;
   Loader<m, k, size, Tile::threads> a(p.a, place.matrix, place.row * m, p.c.m - place.row * m,
                                       first, p.k - first);
   Loader<n, k, size, Tile::threads> b(p.b, place.matrix, place.column * n, p.c.n - place.column * n,
@@ -95,13 +93,12 @@ KERF_DEVICE void accumulate(const Tile& tile, typename Tile::Sums& sums, const P
     return stage == (p.stages - 1) * stage_bytes ? 0 : stage + stage_bytes;
   };
   int filled = 0;
-  int left_to_copy = length;
+  int left_to_copy = piece.end - piece.first;
   const auto copy_next = [&] {
     if (left_to_copy-- > 0) {
       const auto panel = static_cast<unsigned>(__cvta_generic_to_shared(shared)) + filled;
-      const int steps = left_to_copy == rotation ? 1 - length : 1;
-      a.copy_then_move(p.a, panel, steps);
-      b.copy_then_move(p.b, panel + p.a.bytes, steps);
+      a.copy_next(p.a, panel);
+      b.copy_next(p.b, panel + p.a.bytes);
     }
     asm volatile("cp.async.commit_group;" ::: "memory");
     filled = after(filled);

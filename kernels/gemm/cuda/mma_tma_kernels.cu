@@ -13,7 +13,7 @@ using namespace hopper;
 template <class Tile>
 KERF_DEVICE void produce(const MappedArguments& p, const Ring& ring, unsigned panels) {
   const int stage_bytes = p.a.bytes + p.b.bytes;
-  ring.fill(p.schedule, blockIdx.x, 1, stage_bytes,
+  ring.fill(p.schedule, blockIdx.x, 4, 1, stage_bytes,
             [&](const TilePlace& place, int step, int /*plane*/, int stage) {
               const auto load = [&](const CUtensorMap& map, const Panels& input, int outer,
                                     int to) {

@@ -36,20 +36,20 @@ struct Ring {
     return stage;
   }
 
-  /// By a group of four warps, which take turns: one alone is too slow for small stages. Each step
-  /// of the worker's pieces fills `planes` stages, by `load(place, step, plane, stage)`.
+  /// By the first 2 or 4 `warps` of a group, which take turns: one alone is too slow for small
+  /// stages. Each step of the worker's pieces fills `planes` stages, by `load(place, step, plane,
+  /// stage)`.
   template <class Load>
-  KERF_DEVICE void fill(const Schedule& schedule, int worker, int planes, int stage_bytes,
-                        const Load& load) const {
+  KERF_DEVICE void fill(const Schedule& schedule, int worker, int warps, int planes,
+                        int stage_bytes, const Load& load) const {
     // A parity tells only the last two rounds apart, so no warp may get a whole round ahead.
-    const int warps = stages >= 4 ? 4 : 2;
+    if (stages < warps) warps = 2;
     int ahead = uniform(static_cast<int>(threadIdx.x / 32 % 4));
     if (ahead >= warps) return;
     Stage next{ahead, 1};
     Pieces pieces(schedule, worker);
     for (Piece piece; pieces.next(schedule, piece);) {
       const TilePlace place = schedule.place_of(piece.tile);
-      const int rotation = schedule.rotation_of(piece, worker);
       await_earlier_kernel();
       int turn = piece.first * planes + ahead;
       KERF_KEEP_ROLLED
@@ -57,9 +57,7 @@ struct Ring {
         empty(next.index).wait(next.parity);
         if (is_elected()) {
           full(next.index).arrive_and_expect(stage_bytes);
-          const int step = turn / planes + rotation;
-          load(place, step < piece.end ? step : step - piece.end + piece.first, turn % planes,
-               next.index);
+          load(place, turn / planes, turn % planes, next.index);
         }
       }
       ahead = turn - piece.end * planes;

@@ -39,8 +39,6 @@ Schedule schedule_of(const Problem& problem, const Config& config, const Workfor
   const auto bands = static_cast<unsigned>(std::max(1.0, std::round(schedule.tiles_m / height)));
   schedule.band = ceil_div(schedule.tiles_m, bands);
   schedule.steps = static_cast<int>(steps);
-  static const int mode = getenv("KERF_ST") ? atoi(getenv("KERF_ST")) : 1;
-  schedule.staggers = mode > 0 && schedule.tiles_n == 1 && problem.n <= 64 && problem.k <= 65536;
   schedule.workers = static_cast<int>(std::min(force.workers, std::max(tiles, sharers)));
   if (sharers > last) {
     schedule.shared_tiles = static_cast<int>(last);

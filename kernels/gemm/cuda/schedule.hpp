@@ -26,7 +26,6 @@ struct Schedule {
   int whole_tiles, shared_tiles;
   int sharers;       ///< The first workers, which take the stretches.
   int share, extra;  ///< A stretch has `share` steps, and the first `extra` have one more.
-  int staggers;      ///< See `rotation_of`.
   void* partial_sums;
   unsigned* arrivals;  ///< Zero between runs.
 
@@ -37,13 +36,6 @@ struct Schedule {
   [[nodiscard]] KERF_ANYWHERE int owner_of(unsigned step) const {
     const bool is_longer = step < static_cast<unsigned>(extra * (share + 1));
     return static_cast<int>((is_longer ? step : step - extra) / (share + (is_longer ? 1 : 0)));
-  }
-
-  /// How far into a piece its worker starts, to wrap round at the end. Workers that all stream past
-  /// one thin B would otherwise all ask the same part of the cache at once.
-  [[nodiscard]] KERF_ANYWHERE int rotation_of(const Piece& piece, unsigned worker) const {
-    const std::uint64_t fraction = worker * 0x9E3779B9U * staggers;
-    return static_cast<int>(fraction * (piece.end - piece.first) >> 32);
   }
 
   [[nodiscard]] KERF_ANYWHERE TilePlace place_of(unsigned tile) const {

@@ -34,7 +34,7 @@ struct Layout {
     // A narrow tile is written sooner straight from the registers.
     if (problem.type != Scalar::f32 && tile_n > 32) {
       const int room = (shared_bytes_for(1, device) - ring) / (groups * line_bytes);
-      staged_columns = std::min(tile_n, std::max(room / 64, 1) * 64);
+      staged_columns = room >= tile_n ? tile_n : std::max(room / 64, 1) * 64;
     }
     shared_bytes = ring + groups * staged_columns * line_bytes;
   }
@@ -83,7 +83,7 @@ Space space_of(const Problem& problem, const Queue& queue) {
     return Layout(problem, c, device).shared_bytes <= shared_bytes_for(1, device);
   });
   space.require("whole lines of a transposed B", [=](const Config& c) {
-    return problem.trans_b == Op::none || c.at("tile_n") >= line_elements;
+    return problem.trans_b == Op::none || c.at("tile_n") % line_elements == 0;
   });
   const auto tiles_of = [=](const Config& c) {
     return ceil_div(problem.m, c.at("tile_m")) * ceil_div(problem.n, c.at("tile_n")) *
@@ -103,6 +103,23 @@ Space space_of(const Problem& problem, const Queue& queue) {
            tiles_of(c) <= (area == 128 * 128 ? 8 : 2) * device.model.compute_units;
   });
   space.prefer(problem.m * problem.n >= 4096 || problem.batch < 64);
+  // A width between whole lines is only for where it wastes clearly less of the last wave.
+  const auto columns_per_worker = [=](Config c, std::int64_t tile_n) {
+    c["tile_n"] = tile_n;
+    c["split_k"] = 1;
+    c["stream_k"] = 0;
+    const Schedule whole = schedule_of(problem, c, workforce_of(c));
+    return ceil_div(whole.whole_tiles, whole.workers) * (tile_n + 8);
+  };
+  space.prefer([=](const Config& c) {
+    const std::int64_t width = c.at("tile_n");
+    if (width <= 32 || width % line_elements == 0) return true;
+    if (c.at("split_k") + c.at("stream_k") > 1) return false;
+    for (const std::int64_t whole : {128, 192, 256}) {
+      if (103 * columns_per_worker(c, width) > 100 * columns_per_worker(c, whole)) return false;
+    }
+    return true;
+  });
   return space;
 }
 
@@ -136,6 +153,8 @@ Plan prepare(const Problem& own, const Config& config, const Queue& queue) {
       .staged_columns = layout.staged_columns,
       .has_c_map = layout.staged_columns > 0 && own.align == 16 &&
                    (own.m | own.ldc | own.stride_c) % 8 == 0};
+  fixed.lends_c =
+      !fixed.has_c_map && layout.staged_columns == layout.tile_n && layout.tile_n >= 128;
   const Buffer workspace = equip(fixed.schedule, 4 * workforce.tile_m * workforce.tile_n,
                                  4 * layout.groups * layout.cluster(), queue);
   const std::int64_t planes = own.type == Scalar::f32 ? 3 : 1;
@@ -151,7 +170,7 @@ Plan prepare(const Problem& own, const Config& config, const Queue& queue) {
                  line_elements,
                  fixed.b.box_lines,
                  true};
-  const Tensor c{own.c(), own.batch, 2, line_elements, std::min(64, layout.tile_n), true};
+  const Tensor c{own.c(), own.batch, 2, line_elements, c_box_columns(layout.tile_n), true};
   const auto arguments_for = [=](const Operands& operands) {
     Arguments arguments = fixed;
     a.describe(arguments.a_map, operands.a);

@@ -11,6 +11,21 @@ namespace {
 
 using namespace hopper;
 
+// A group lends its staged C to one spare warp, and has it back before it stages the next.
+KERF_DEVICE void lend(int group) {
+  asm volatile("bar.arrive %0, 160;" ::"r"(group + 3) : "memory");
+}
+KERF_DEVICE void await_loan(int group) {
+  asm volatile("bar.sync %0, 160;" ::"r"(group + 3) : "memory");
+}
+KERF_DEVICE void return_loan(int group) {
+  __syncwarp();
+  asm volatile("bar.arrive %0, 160;" ::"r"(group + 5) : "memory");
+}
+KERF_DEVICE void await_return(int group) {
+  asm volatile("bar.sync %0, 160;" ::"r"(group + 5) : "memory");
+}
+
 template <class T, int TileN>
 struct Team {
   static constexpr bool is_split = std::is_same_v<T, f32>;
@@ -28,9 +43,9 @@ struct Team {
   int a_bytes = p.groups * group_rows * line_bytes;
   int stage_bytes = a_bytes + TileN * line_bytes;
 
-  /// Of this team's tile, in elements.
-  KERF_DEVICE TilePlace corner_of(const TilePlace& place) const {
-    return {(place.row * p.cluster_m + rank_m) * p.groups * group_rows,
+  /// Of a group's part of this team's tile, in elements.
+  KERF_DEVICE TilePlace corner_of(const TilePlace& place, int group) const {
+    return {(place.row * p.cluster_m + rank_m) * p.groups * group_rows + group * group_rows,
             (place.column * p.cluster_n + rank_n) * TileN, place.matrix};
   }
 
@@ -51,9 +66,9 @@ struct Team {
         static_cast<std::uint16_t>(p.cluster_n == 1 ? 0 : (1 | 1 << p.cluster_m) << rank_m);
     const auto share_b = static_cast<std::uint16_t>(p.cluster_m == 1 ? 0 : 3 << 2 * rank_n);
     ring.fill(
-        p.schedule, worker, planes, stage_bytes,
+        p.schedule, worker, p.lends_c ? 2 : 4, planes, stage_bytes,
         [&](const TilePlace& place, int step, int turn, int stage) {
-          const TilePlace corner = corner_of(place);
+          const TilePlace corner = corner_of(place, 0);
           const int k = step * line_elements;
           // The smallest plane first, which is also the first to be done with.
           const int plane = (turn + 2) % planes;
@@ -141,90 +156,116 @@ struct Team {
     }
   }
 
-  /// For a C that the copy engine cannot address: `Width` rows from each thread.
-  template <int Width>
+  KERF_DEVICE unsigned staging_of(int group) const {
+    return panels + p.stages * stage_bytes + group * p.staged_columns * line_bytes;
+  }
+
+  /// Whether a spare warp writes this tile's C, while the groups go on to their next piece.
+  KERF_DEVICE bool is_lent(int tile) const {
+    const Schedule& s = p.schedule;
+    return p.lends_c && tile < s.whole_tiles &&
+           (tile + s.workers < s.whole_tiles || worker < s.sharers);
+  }
+
+  /// For a C that the copy engine cannot address.
+  template <int Threads>
   KERF_DEVICE void copy_out(unsigned staged, int columns, const TilePlace& corner) const {
-    constexpr int lanes = group_rows / Width;
-    const int row = static_cast<int>(threadIdx.x % lanes) * Width;
-    if (corner.row + row >= p.c.m) return;
-    T* const first = static_cast<T*>(p.c.c) + corner.matrix * p.c.stride + corner.column * p.c.ld +
-                     corner.row + row;
-    columns = min(columns, p.c.n - corner.column);
-#pragma unroll 8
-    for (int column = threadIdx.x % group_threads / lanes; column < columns;
-         column += group_threads / lanes) {
-      const unsigned from = staged + column * line_bytes + (2 * row ^ column % 8 * 16);
-      using Word = std::conditional_t<Width == 4, uint2, T>;
-      *reinterpret_cast<Word*>(first + column * p.c.ld) =
-          *static_cast<const Word*>(__cvta_shared_to_generic(from));
+    T* const first =
+        static_cast<T*>(p.c.c) + corner.matrix * p.c.stride + corner.column * p.c.ld + corner.row;
+    const auto copy = [&](auto word) {
+      using Word = decltype(word);
+      constexpr int width = sizeof(Word) / sizeof(T);
+      constexpr int lanes = at_most(32, group_rows / width);
+      const int end = min(columns, p.c.n - corner.column);
+      for (int row = threadIdx.x % lanes * width; row < min(group_rows, p.c.m - corner.row);
+           row += lanes * width) {
+#pragma unroll 4
+        for (int column = threadIdx.x % Threads / lanes; column < end; column += Threads / lanes) {
+          const unsigned from = staged + column * line_bytes + (2 * row ^ column % 8 * 16);
+          *reinterpret_cast<Word*>(first + column * p.c.ld + row) =
+              *static_cast<const Word*>(__cvta_shared_to_generic(from));
+        }
+      }
+    };
+    if ((p.c.m | p.c.ld) % 4 == 0 && is_pack_aligned<4>(first)) return copy(uint2{});
+    copy(T{});
+  }
+
+  KERF_DEVICE void write_lent_tiles(int group) const {
+    for (int tile = worker; is_lent(tile); tile += p.schedule.workers) {
+      await_loan(group);
+      copy_out<32>(staging_of(group), TileN, corner_of(p.schedule.place_of(tile), group));
+      return_loan(group);
     }
   }
 
   /// Through shared memory, from where whole columns leave while the next tile is multiplied.
-  KERF_DEVICE void write_staged(Sums& sums, int group, const TilePlace& corner) const {
-    constexpr int box = at_most(64, TileN);
+  KERF_DEVICE void write_staged(Sums& sums, int group, const TilePlace& corner, bool lends) const {
     const bool is_leader = threadIdx.x % group_threads == 0;
-    const unsigned staging =
-        panels + p.stages * stage_bytes + group * p.staged_columns * line_bytes;
     const int lane = lane_index();
     const int chunk = static_cast<int>(threadIdx.x / 32 % 4) * 2 + lane / 8 % 2;
     const int own = (lane / 16 * 8 + lane % 8) * line_bytes + (chunk ^ lane % 8) * 16;
     int filled = p.staged_columns;
     KERF_UNROLL
-    for (int first = 0; first < TileN; first += box, filled += box) {
+    for (int first = 0; first < TileN; first += 64, filled += 64) {
+      const int columns = at_most(64, TileN - first);
       if (filled == p.staged_columns) {
         if (is_leader) finish_stores();
         sync_group(group);
         filled = 0;
       }
-      const unsigned staged = staging + filled * line_bytes;
+      const unsigned staged = staging_of(group) + filled * line_bytes;
       KERF_UNROLL
-      for (int j = 0; j < box; j += 16) {
+      for (int j = 0; j < columns; j += 16) {
         const auto& left = sums.at[0][(first + j) / 8];
         const auto& right = sums.at[0][(first + j) / 8 + 1];
         store_columns(staged + j * line_bytes + own,
                       {narrow_pair<T>(left[0], left[1]), narrow_pair<T>(left[2], left[3]),
                        narrow_pair<T>(right[0], right[1]), narrow_pair<T>(right[2], right[3])});
       }
+      if (lends) continue;
       order_with_copies();
       sync_group(group);
-      const TilePlace at{corner.row, corner.column + first, corner.matrix};
-      if (p.has_c_map) {
-        if (is_leader) store_box(p.c_map, {at.row, at.column, at.matrix}, staged);
-      } else if ((p.c.m | p.c.ld | p.c.stride) % 4 == 0 &&
-                 is_pack_aligned<4>(static_cast<T*>(p.c.c))) {
-        copy_out<4>(staged, box, at);
-      } else {
-        copy_out<1>(staged, box, at);
+      if (!p.has_c_map) {
+        copy_out<group_threads>(staged, columns,
+                                {corner.row, corner.column + first, corner.matrix});
+      } else if (is_leader) {
+        KERF_UNROLL
+        for (int j = 0; j < columns; j += c_box_columns(TileN))
+          store_box(p.c_map, {corner.row, corner.column + first + j, corner.matrix},
+                    staged + j * line_bytes);
       }
     }
+    if (lends) lend(group);
   }
 
-  KERF_DEVICE void finish(Sums& sums, int group, const Piece& piece, TilePlace corner) const {
+  KERF_DEVICE void finish(Sums& sums, int group, const Piece& piece,
+                          const TilePlace& corner) const {
     const Schedule& schedule = p.schedule;
     const int warp = static_cast<int>(threadIdx.x / 32 % 4);
     const bool is_shared = piece.end - piece.first < schedule.steps;
     if (is_shared && !sums.join(schedule, piece.tile - schedule.whole_tiles, worker,
                                 (rank * p.groups + group) * 4 + warp, cluster * p.groups * 4))
       return;
-    corner.row += group * group_rows;
     const Patch<T> patch(p.c, corner.matrix, corner.row + 16 * warp, corner.column);
     patch.scale(sums);
     // A shared tile's warps finish in different teams, so they cannot stage together.
     if constexpr (!is_split) {
-      if (!is_shared && p.staged_columns > 0) return write_staged(sums, group, corner);
+      if (!is_shared && p.staged_columns > 0)
+        return write_staged(sums, group, corner, is_lent(piece.tile));
     }
     patch.store(sums);
   }
 
   KERF_DEVICE void consume(int group) const {
+    bool is_on_loan = false;
     Stage next;
     Pieces pieces(p.schedule, worker);
     for (Piece piece; pieces.next(p.schedule, piece);) {
-      const TilePlace corner = corner_of(p.schedule.place_of(piece.tile));
+      const TilePlace corner = corner_of(p.schedule.place_of(piece.tile), group);
       Sums sums;
       const int steps = piece.end - piece.first;
-      if (TileN < line_elements || p.b.is_k_contiguous) {
+      if (TileN % line_elements != 0 || p.b.is_k_contiguous) {
         if (p.a.is_k_contiguous) {
           multiply<true, true>(sums, group, steps, next);
         } else {
@@ -235,7 +276,9 @@ struct Team {
       } else {
         multiply<false, false>(sums, group, steps, next);
       }
+      if (is_on_loan) await_return(group);
       finish(sums, group, piece, corner);
+      is_on_loan = is_lent(piece.tile);
     }
     finish_stores();
   }
@@ -253,6 +296,10 @@ struct Team {
     if (group < 0) {
       if constexpr (needs_registers) give_up_registers();
       produce();
+      const int spare = uniform(static_cast<int>(threadIdx.x / 32)) - 2;
+      if constexpr (!is_split) {
+        if (spare >= 0 && spare < p.groups) write_lent_tiles(spare);
+      }
     } else {
       if constexpr (needs_registers) take_more_registers();
       consume(group);
@@ -277,12 +324,17 @@ std::vector<Kernel> compile() {
   return {{reinterpret_cast<const void*>(&multiply<T, TileN>), TileN}...};
 }
 
+/// Among so many wide tiles, one nearly always fills the last wave.
+template <class T>
+std::vector<Kernel> all_widths() {
+  return compile<T, 16, 32, 64, 96, 128, 144, 160, 176, 192, 208, 224, 240, 256>();
+}
+
 }  // namespace
 
 std::vector<Kernel> kernels(Scalar type) {
   if (type == Scalar::f32) return compile<f32, 128, 192>();
-  if (type == Scalar::f16) return compile<f16, 16, 32, 64, 128, 192, 256>();
-  return compile<bf16, 16, 32, 64, 128, 192, 256>();
+  return type == Scalar::f16 ? all_widths<f16>() : all_widths<bf16>();
 }
 
 }  // namespace kerf::gemm::wgmma

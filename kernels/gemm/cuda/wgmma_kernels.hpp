@@ -17,6 +17,9 @@ inline constexpr int group_rows = 64;  ///< Of C, for each group of four multipl
 inline constexpr int group_threads = 128;
 inline constexpr int most_stages = 16;
 
+/// No store of C may reach past its tile.
+KERF_ANYWHERE constexpr int c_box_columns(int tile_n) { return at_most(64, tile_n & -tile_n); }
+
 struct Panels {
   int is_k_contiguous;
   int lines;      ///< That each team of those which share a panel loads for them all.
@@ -32,6 +35,7 @@ struct Arguments {
   int groups, stages, cluster_m, cluster_n;
   int staged_columns;  ///< Of a group's part of C, that shared memory holds at once. May be 0.
   int has_c_map;
+  int lends_c;  ///< Without that map, spare warps do the copy engine's work. Needs all C staged.
 };
 
 struct Kernel {

@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "kernels/transpose/key.hpp"
+#include "kernels/transpose/mpi/testbed.hpp"
 #include "kernels/transpose/task.hpp"
 #include "tuner/error.hpp"
 
 namespace kerf::transpose {
 
-ArrayPlan::ArrayPlan(std::shared_ptr<Ranks> ranks, Problem problem, const Table& table)
+ArrayPlan::ArrayPlan(std::shared_ptr<Ranks> ranks, Problem problem, const Table& table,
+                     const SelfTuning& tuning)
     : problem_(std::move(problem)), steps_(problem_.steps()) {
   problem_.ranks = ranks->size();
   problem_.ranks_per_node = ranks->per_node();
@@ -29,12 +31,13 @@ ArrayPlan::ArrayPlan(std::shared_ptr<Ranks> ranks, Problem problem, const Table&
     fault = fmt::format("it asks for {}, but the first rank for {}", own, first);
   if (const auto complaint = ranks->first_complaint(fault)) throw InputError(*complaint);
 
+  Choice choice;
+  lead(ranks, [&] { choice = choose_or_tune(problem_, table, ranks->queue(), tuning); });
   try {
-    take_first_ranks(choose(problem_, table, ranks->queue()));
+    take_first_ranks(choice);
   } catch (const Unsupported&) {
     take_first_ranks(choose(problem_, {}, ranks->queue()));
   }
-  if (choice_.match != Match::exact && ranks->rank() == 0) record_miss(own);
 }
 
 void ArrayPlan::take_first_ranks(const Choice& choice) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/choice.hpp"
+#include "kernels/self_tuning.hpp"
 #include "kernels/transpose/mpi/ranks.hpp"
 #include "kernels/transpose/variant.hpp"
 
@@ -9,8 +9,9 @@ namespace kerf::transpose {
 /// What TransposePlan and HaloPlan do once the types of their Views are out of the way.
 class ArrayPlan {
  public:
-  /// Collective. The first rank's table decides for all.
-  ArrayPlan(std::shared_ptr<Ranks> ranks, Problem problem, const Table& table);
+  /// Collective. The first rank's table and tuning decide for all.
+  ArrayPlan(std::shared_ptr<Ranks> ranks, Problem problem, const Table& table,
+            const SelfTuning& tuning);
 
   /// Throws InputError on a rank whose arrays do not fit, which leaves the others waiting.
   void run(std::array<int, 2> step, const void* from, std::int64_t from_size, void* to,

@@ -1,6 +1,7 @@
 #include "kernels/transpose/mpi/testbed.hpp"
 
 #include <chrono>
+#include <sstream>
 
 #include "kernels/crew.hpp"
 #include "kernels/measure/timer.hpp"
@@ -13,11 +14,40 @@
 namespace kerf::transpose {
 namespace {
 
+/// How orders get from the first rank to the others: those of a team, or else the Crew's.
+class Channel {
+ public:
+  explicit Channel(std::shared_ptr<Ranks> team) : team_(std::move(team)) {}
+
+  /// An empty order dismisses them.
+  void send(const Fields& order) const {
+    std::string text;
+    for (const auto& [key, value] : order) text.append(key).append("\n").append(value).append("\n");
+    pass_on(text);
+  }
+
+  [[nodiscard]] Fields receive() const {
+    std::string text;
+    pass_on(text);
+    Fields order;
+    std::istringstream lines(text);
+    for (std::string key; std::getline(lines, key);) std::getline(lines, order[key]);
+    return order;
+  }
+
+ private:
+  void pass_on(std::string& text) const { team_ ? team_->broadcast(text) : Crew::pass_on(text); }
+
+  std::shared_ptr<Ranks> team_;
+};
+
 /// What every rank does for the testbed. All of it is collective.
 class Station {
  public:
-  Station(const Fields& order, const Queue& queue) : problem_(problem_in(order)), queue_(queue) {
-    problem_.team = std::make_shared<Ranks>(MPI_COMM_WORLD, queue, problem_.ranks_per_node);
+  Station(const Fields& order, const std::shared_ptr<Ranks>& team, const Queue& queue)
+      : problem_(problem_in(order)), queue_(queue) {
+    problem_.team =
+        team ? team : std::make_shared<Ranks>(MPI_COMM_WORLD, queue, problem_.ranks_per_node);
     std::vector<void*> addresses;
     for (int i = 0; i < Arrays::count_for(problem_); ++i) {
       memory_.push_back(ranks().allocate(Arrays::capacity_for(problem_, ranks().rank()) *
@@ -62,7 +92,8 @@ class Station {
   Ranks& ranks() { return *problem_.team; }
 
   void sample(const Plan& plan, Cache cache) {
-    if (!timer_ || timer_->cache() != cache) timer_.emplace(queue_, cache);
+    if (!timer_ || timer_->cache() != cache)
+      ranks().together([&] { timer_.emplace(queue_, cache); });
     const auto run = [&] { arrays_->run_cycle(plan); };
     timer_->set_cache(run);
     queue_.wait();
@@ -85,8 +116,9 @@ class Station {
 
 class LeadTestbed final : public Testbed {
  public:
-  LeadTestbed(const Problem& problem, const Queue& queue) : station_(opening(problem), queue) {}
-  ~LeadTestbed() override { Crew::order({{"do", "close"}}); }
+  LeadTestbed(const Problem& problem, const Queue& queue)
+      : channel_(problem.team), station_(opening(problem), problem.team, queue) {}
+  ~LeadTestbed() override { channel_.send({{"do", "close"}}); }
 
   Run prepare(const Candidate& candidate) override {
     const std::string name = std::to_string(plans_made_++);
@@ -125,18 +157,19 @@ class LeadTestbed final : public Testbed {
     void operator()() const { throw std::logic_error("a distributed plan needs all its ranks"); }
   };
 
-  static Fields opening(const Problem& problem) {
+  [[nodiscard]] Fields opening(const Problem& problem) const {
     Fields order{{"do", "open"}};
     for (const auto& [key, value] : key_of(problem)) order[key] = kerf::to_text(value);
-    Crew::order(order);
+    channel_.send(order);
     return order;
   }
 
   void command(const Fields& order) {
-    Crew::order(order);
+    channel_.send(order);
     station_.obey(order);
   }
 
+  Channel channel_;
   Station station_;
   int plans_made_ = 0;
   std::map<int, int> times_slowest_;
@@ -148,12 +181,13 @@ std::unique_ptr<Testbed> lead_testbed(const Problem& problem, const Queue& queue
   return std::make_unique<LeadTestbed>(problem, queue);
 }
 
-void follow_orders(const Queue& queue) {
+void follow_orders(const Queue& queue, const std::shared_ptr<Ranks>& team) {
+  const Channel channel(team);
   std::optional<Station> station;
-  for (Fields order = Crew::await_order(); !order.empty(); order = Crew::await_order()) {
+  for (Fields order = channel.receive(); !order.empty(); order = channel.receive()) {
     try {
       if (order["do"] == "open") {
-        station.emplace(order, queue);
+        station.emplace(order, team, queue);
       } else if (order["do"] == "close") {
         station.reset();
       } else {
@@ -163,6 +197,21 @@ void follow_orders(const Queue& queue) {
       // The first rank has the same exception, and reports it.
     }
   }
+}
+
+void lead(const std::shared_ptr<Ranks>& team, const std::function<void()>& work) {
+  std::optional<std::string> failure;
+  if (team->rank() == 0) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      failure = error.what();
+    }
+    Channel(team).send({});
+  } else {
+    follow_orders(team->queue(), team);
+  }
+  if (const auto complaint = team->first_complaint(failure)) throw InputError(*complaint);
 }
 
 }  // namespace kerf::transpose
