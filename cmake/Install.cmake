@@ -51,7 +51,7 @@ list(REMOVE_DUPLICATES KERF_RPATHS)
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/kerf")
 configure_package_config_file(packaging/kerfConfig.cmake.in packaging/kerfConfig.cmake
   INSTALL_DESTINATION "${package_folder}" PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR)
-write_basic_package_version_file(packaging/kerfConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(packaging/kerfConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/packaging/kerfConfig.cmake"
               "${PROJECT_BINARY_DIR}/packaging/kerfConfigVersion.cmake" DESTINATION "${package_folder}")
 

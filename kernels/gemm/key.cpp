@@ -152,7 +152,12 @@ std::optional<double> distance(const Problem& wanted, const ProblemKey& stored) 
     total += apart + 0.01 * doublings(size, theirs);
   }
   const auto other = from_key(stored);
-  return other && must_match(wanted, *other) ? std::optional(total) : std::nullopt;
+  if (!other || !must_match(wanted, *other)) return std::nullopt;
+  // Products of many tiles are much alike, whatever their sizes.
+  const auto is_large = [](const Problem& p) {
+    return std::min({p.m, p.n, p.k}) >= 1024 && p.m * p.n >= 1 << 22;
+  };
+  return is_large(wanted) && is_large(*other) ? total / 3 : total;
 }
 
 }  // namespace kerf::gemm

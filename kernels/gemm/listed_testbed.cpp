@@ -1,5 +1,3 @@
-#include "kernels/gemm/listed_testbed.hpp"
-
 #include <algorithm>
 #include <numeric>
 #include <random>
@@ -8,6 +6,7 @@
 #include "kernels/gemm/dispatch.hpp"
 #include "kernels/gemm/listing.hpp"
 #include "kernels/gemm/reference.hpp"
+#include "kernels/gemm/testbed.hpp"
 #include "kernels/measure/product_testbed.hpp"
 
 namespace kerf::gemm {

@@ -3,7 +3,6 @@
 #include "kernels/dispatch.hpp"
 #include "kernels/gemm/dispatch.hpp"
 #include "kernels/gemm/key.hpp"
-#include "kernels/gemm/listed_testbed.hpp"
 #include "kernels/gemm/listing.hpp"
 #include "kernels/gemm/testbed.hpp"
 #include "kernels/integers.hpp"

@@ -14,7 +14,7 @@ const Variants& variants_for([[maybe_unused]] Kind kind) {
         {p2p_variant(any), "p2p", p2p_source_hash},
         {peer_copy_variant(any), "peer_copy", peer_copy_source_hash},
         {peer_variant(any), "peer", peer_source_hash},
-{peer_lead_variant(any), "peer_lead", peer_lead_source_hash},
+        {peer_lead_variant(any), "peer_lead", peer_lead_source_hash},
 #if defined(KERF_WITH_NCCL) || defined(KERF_WITH_RCCL)
         {nccl_variant(any), "nccl", nccl_source_hash},
 #endif

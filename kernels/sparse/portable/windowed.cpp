@@ -9,7 +9,7 @@
 namespace kerf::sparse {
 namespace {
 
-template <class T, int Depth, bool Stays>
+template <class T, int Depth>
 struct WindowKernel {
   static constexpr int threads = window_entries / Depth;
   static constexpr int width = pack_width<T>;
@@ -20,8 +20,6 @@ struct WindowKernel {
   T* carries;
   int surely_held;
   int ahead;  ///< A team prefetches for the one that many windows later, if any.
-  unsigned units;
-  int teams_per_unit;
 
   struct Registers {
     Pack<T> values[Depth / width];
@@ -94,7 +92,8 @@ struct WindowKernel {
     rows[codes.row()] = rows[codes.row()] + sum;
   }
 
-  KERF_INLINE void compute(const Team& team, std::int64_t index) const {
+  KERF_INLINE void operator()(const Team& team) const {
+    const std::int64_t index = team.index();
     const Window window = format.windows[index];
     T* const parts = team.scratch<T>();  // Each thread's of the row that it leaves open.
     T* const slots = parts + threads;    // First of X, and then the rows' sums.
@@ -140,44 +139,21 @@ struct WindowKernel {
         carries[index] = window.leaves_row_open ? slots[window.rows] : T{};
     });
   }
-
-  /// Teams that stay find their part of X in the first-level cache, if those on one compute unit
-  /// take neighbouring windows.
-  KERF_INLINE void operator()(const Team& team) const {
-    if constexpr (!Stays) {
-      compute(team, team.index());
-    } else {
-      auto place = static_cast<unsigned>(team.index());
-      const unsigned unit = peel(place, units);
-      const auto end = static_cast<int>(format.count * (unit + 1) / units);
-      KERF_KEEP_ROLLED
-      for (auto index = static_cast<int>(format.count * unit / units + place); index < end;
-           index += teams_per_unit) {
-        compute(team, index);
-        team.barrier();
-      }
-    }
-  }
 };
 
-template <class T, int Depth, int Resident, bool Stays>
+template <class T, int Depth, int Resident>
 Plan plan_windows(const Problem& problem, const Config& config, const Queue& queue) {
-  using Kernel = WindowKernel<T, Depth, Stays>;
+  using Kernel = WindowKernel<T, Depth>;
   const WindowedMatrix matrix(problem, Depth, queue);
   const Windows format = matrix.windows();
   const Buffer carries(queue, matrix.cuts_rows() ? format.count * std::int64_t{sizeof(T)} : 0);
   const int scratch_bytes = (Kernel::threads + matrix.scratch_elements()) * int{sizeof(T)};
-  const int units = queue.device().model.compute_units;
-  const int teams_per_unit = at_most(most_resident_threads, Resident) / Kernel::threads;
-  const auto ahead = static_cast<int>(config.at("prefetch")) * (Stays ? 1 : units);
+  const auto ahead = static_cast<int>(config.at("prefetch")) * queue.device().model.compute_units;
   const auto run = [=](const Operands& operands) {
     const auto product = RowProduct<T, 1, 1>::of(problem, operands);
-    launch_teams<Resident>(
-        "kerf::windowed", queue,
-        {Stays ? std::int64_t{units} * teams_per_unit : format.count, Kernel::threads,
-         scratch_bytes},
-        Kernel{product, format, static_cast<const Pack<T>*>(matrix.values()), carries.data<T>(),
-               matrix.surely_held(), ahead, static_cast<unsigned>(units), teams_per_unit});
+    launch_teams<Resident>("kerf::windowed", queue, {format.count, Kernel::threads, scratch_bytes},
+                           Kernel{product, format, static_cast<const Pack<T>*>(matrix.values()),
+                                  carries.data<T>(), matrix.surely_held(), ahead});
     if (!matrix.cuts_rows()) return;
     Kokkos::parallel_for("kerf::carry", range(queue, format.count),
                          AddCarries<T, Window>{product, format.windows, carries.data<T>()});
@@ -187,20 +163,17 @@ Plan plan_windows(const Problem& problem, const Config& config, const Queue& que
 
 using WindowKernels = Compiled<Plan(const Problem&, const Config&, const Queue&)>;
 
-template <class T, int Depth, int Resident, bool Stays>
+template <class T, int Depth, int Resident>
 WindowKernels::Instance window_kernel() {
-  return {{{"depth", Depth}, {"resident", Resident}, {"stays", Stays}},
-          &plan_windows<T, Depth, Resident, Stays>};
+  return {{{"depth", Depth}, {"resident", Resident}}, &plan_windows<T, Depth, Resident>};
 }
 
 template <class T>
 WindowKernels compile_window_kernels() {
   if constexpr (is_complex<T>) {
-    return {window_kernel<T, 8, 1024, false>()};
+    return {window_kernel<T, 8, 1024>()};
   } else {
-    return {window_kernel<T, 8, 1536, false>(), window_kernel<T, 8, 1280, false>(),
-            window_kernel<T, 16, 1024, false>(), window_kernel<T, 8, 1024, true>(),
-            window_kernel<T, 16, 512, true>()};
+    return {window_kernel<T, 8, 1536>(), window_kernel<T, 8, 1280>(), window_kernel<T, 16, 1024>()};
   }
 }
 
@@ -209,7 +182,7 @@ Variant windowed_variant_for() {
   static const WindowKernels kernels = compile_window_kernels<T>();
   return {[](const Problem& problem, const Queue& queue) {
             Space space;
-            space.axis(kernels.axis()).axis("prefetch", {0, 4, 8});
+            space.axis(kernels.axis()).axis("prefetch", {0, 4});
             space.require("a single contiguous column", problem.is_vector());
             // A CPU's caches already keep what a stretch of rows needs of X.
             return space.prefer(queue.device().is_gpu);

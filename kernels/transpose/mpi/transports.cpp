@@ -138,7 +138,8 @@ Variant peer_variant(Scalar /*type*/) { return {peer_space, plan_peer}; }
 
 Variant peer_lead_variant(Scalar /*type*/) {
   return {[](const Problem& problem, const Queue& queue) {
-            return peer_space(problem, queue).prefer(queue.device().is_gpu && Crew::ranks_per_gpu() > 1);
+            return peer_space(problem, queue)
+                .prefer(queue.device().is_gpu && Crew::ranks_per_gpu() > 1);
           },
           plan_peer_lead};
 }

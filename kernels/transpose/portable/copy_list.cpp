@@ -184,7 +184,8 @@ void add_tile_axes(Space& space, Scalar type, const Device& device, bool is_brie
       .axis("tile_width", {16, 32, 64, 128, 256})
       .axis("route", {0, 1, 2, 3});
   space.require("more team scratch than the device has", [=](const Config& config) {
-    return (config.at("tile_cells") * 5 / 4 + 2 * widest_tile) * size_of(type) <= device.scratch_bytes;
+    return (config.at("tile_cells") * 5 / 4 + 2 * widest_tile) * size_of(type) <=
+           device.scratch_bytes;
   });
   // Both sides of a tile should be whole cache lines.
   space.prefer([=](const Config& config) {
