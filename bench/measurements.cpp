@@ -16,19 +16,22 @@ Timing timing_of(double median_us, const Samples& samples) {
 }
 
 /// The driver reports a power limit late or not at all, so a lowered clock counts too, and so does
-/// being measured next to one that met it.
+/// being measured within two problems of one that met it.
 std::vector<Measurement> with_all_throttling(std::vector<Measurement> all) {
   std::map<std::string, double> top_mhz;
   for (const Measurement& one : all)
     top_mhz[one.device] = std::max(top_mhz[one.device], one.timing.clock_mhz);
-  std::vector<bool> shows(all.size() + 2);
+  constexpr std::size_t reach = 2;
+  std::vector<bool> shows(all.size() + 2 * reach);
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Timing& timing = all[i].timing;
-    shows[i + 1] = timing.is_throttled ||
-                   (timing.clock_mhz > 0 && timing.clock_mhz < 0.97 * top_mhz[all[i].device]);
+    shows[i + reach] = timing.is_throttled ||
+                       (timing.clock_mhz > 0 && timing.clock_mhz < 0.97 * top_mhz[all[i].device]);
   }
-  for (std::size_t i = 0; i < all.size(); ++i)
-    all[i].timing.is_throttled = shows[i] || shows[i + 1] || shows[i + 2];
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    for (std::size_t near = i; near <= i + 2 * reach; ++near)
+      all[i].timing.is_throttled |= shows[near];
+  }
   return all;
 }
 

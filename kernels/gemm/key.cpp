@@ -45,10 +45,11 @@ std::int64_t packed_stride(const Storage& storage) {
   return __builtin_mul_overflow(storage.ld, storage.columns, &stride) ? INT64_MAX : stride;
 }
 
+bool is_many_small(const Problem& p) { return p.batch >= 64 && std::max({p.m, p.n, p.k}) <= 32; }
+
 /// The kernels that win on many small matrices move them as one array, whatever their columns.
 int alignment_that_matters(const Problem& p) {
-  const bool is_many_small = p.batch >= 64 && std::max({p.m, p.n, p.k}) <= 32;
-  return is_many_small || p.batching == Batching::varied ? p.align : p.alignment_class();
+  return is_many_small(p) || p.batching == Batching::varied ? p.align : p.alignment_class();
 }
 
 bool must_match(const Problem& left, const Problem& right) {
@@ -153,6 +154,8 @@ std::optional<double> distance(const Problem& wanted, const ProblemKey& stored) 
   }
   const auto other = from_key(stored);
   if (!other || !must_match(wanted, *other)) return std::nullopt;
+  // Columns of 32 meet in the same banks of scratch, which a winner for other sizes does not avoid.
+  if (is_many_small(wanted) && wanted.m % 32 == 0 && other->m % 32 != 0) return std::nullopt;
   // Products of many tiles are much alike, whatever their sizes.
   const auto is_large = [](const Problem& p) {
     return std::min({p.m, p.n, p.k}) >= 1024 && p.m * p.n >= 1 << 22;

@@ -3,6 +3,7 @@ target_sources(kerf_host PRIVATE
 target_sources(kerf_kernels PRIVATE stamps.cpp portable/copy_list.cpp)
 
 kerf_add_variants(deep_copy tiled DEVICE portable/permute.cpp)
+kerf_add_variants(realigned DEVICE portable/realigned.cpp)
 
 if(KERF_WITH_MPI)
   target_sources(kerf_host PRIVATE

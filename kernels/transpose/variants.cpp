@@ -7,7 +7,8 @@ const Variants& variants_for([[maybe_unused]] Kind kind) {
   // Copying looks only at the size of an element, so one list serves every type.
   constexpr Scalar any{};
   static const Variants local{{deep_copy_variant(any), "deep_copy", deep_copy_source_hash},
-                              {tiled_variant(any), "tiled", tiled_source_hash}};
+                              {tiled_variant(any), "tiled", tiled_source_hash},
+                              {realigned_variant(any), "realigned", realigned_source_hash}};
 #if defined(KERF_WITH_MPI)
   static const Variants distributed {
     {alltoall_variant(any), "alltoall", alltoall_source_hash},

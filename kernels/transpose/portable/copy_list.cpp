@@ -13,6 +13,8 @@ constexpr int team_size = built_for_gpu ? widest_tile : 1;
 
 template <class T, int Cells>
 struct CopyKernel {
+  static constexpr int scratch_bytes = (Cells + widest_tile) * sizeof(T);
+
   Tiling only;  ///< Spares a single box the wait for the table.
   const Tiling* table;
   int boxes;
@@ -63,29 +65,6 @@ struct CopyKernel {
     }
   }
 
-  /// The tile holds b from `first_b` to before `end_b`.
-  KERF_INLINE static void write_skewed(int thread, const Tiling& box, const T* tile, T* to,
-                                       int left_a, int first_b, int end_b) {
-    const int pitch = (1 << box.shift_a) + 1;
-    const auto write = [&](T* row, int a, int place) {
-      const auto start = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(row) / sizeof(T));
-      const int b = place - static_cast<int>(start & (box.skew - 1));
-      if (a < left_a && b >= first_b && b < end_b) row[b] = tile[b * pitch + a];
-    };
-    if constexpr (built_for_gpu) {
-      const int step = team_size >> box.shift_b;
-      int a = thread >> box.shift_b;
-      T* row = to + a * box.to_a;
-      KERF_UNROLL
-      for (int i = 0; i < Cells / team_size; ++i, a += step, row += step * box.to_a)
-        write(row, a, thread & ((1 << box.shift_b) - 1));
-    } else {
-      for (int a = 0; a < left_a; ++a) {
-        for (int place = 0; place < 1 << box.shift_b; ++place) write(to + a * box.to_a, a, place);
-      }
-    }
-  }
-
   KERF_INLINE void copy(const Team& team, const Tiling& box) const {
     const T* from = source + box.from;
     T* to = (targets != nullptr ? static_cast<T*>(targets[box.peer]) : target) + box.to;
@@ -111,23 +90,13 @@ struct CopyKernel {
         move(thread, shift_a, left_a, left_b, read, Global{to, box.to_a, box.to_b});
       });
     }
+    T* const tile = team.scratch<T>();
     const int pitch = (1 << shift_a) + 1;  // Odd, which spreads a column over the banks.
-    T* const tile = team.scratch<T>() + box.skew * pitch;
-    const int early = size_b < box.size_b ? box.skew : 0;
     team.each_thread([&](int thread) {
-      KERF_KEEP_ROLLED
-      for (int cell = thread; cell < early << shift_a; cell += team_size) {
-        const int a = cell & ((1 << shift_a) - 1);
-        const int b = (cell >> shift_a) - early;
-        if (a < left_a && b < left_b)
-          start_copy(tile + b * pitch + a, from + a * box.from_a + b * box.from_b, 1);
-      }
       move(thread, shift_a, left_a, left_b, read, Patch<T, int>{tile, 1, pitch});
-      finish_copies();
     });
     team.barrier();
     team.each_thread([&](int thread) {
-      if (box.skew != 0) return write_skewed(thread, box, tile, to, left_a, -early, left_b);
       move(thread, shift_b, left_b, left_a, Patch<T, int>{tile, pitch, 1},
            Global{to, box.to_b, box.to_a});
     });
@@ -148,8 +117,7 @@ Launch launcher(const std::vector<Tiling>& boxes, std::int64_t teams, const Queu
   const Buffer table = copy_to_device(boxes, queue);
   int scratch_bytes = 0;
   for (const Tiling& box : boxes) {
-    const int cells = ((1 << box.shift_b) + box.skew) * ((1 << box.shift_a) + 1);
-    if (box.turns) scratch_bytes = std::max(scratch_bytes, cells * int{sizeof(T)});
+    if (box.turns) scratch_bytes = Kernel::scratch_bytes;
   }
   constexpr int held_bytes = Cells / widest_tile * sizeof(T);
   return [=, only = boxes.front(), count = static_cast<int>(boxes.size())](
@@ -184,8 +152,7 @@ void add_tile_axes(Space& space, Scalar type, const Device& device, bool is_brie
       .axis("tile_width", {16, 32, 64, 128, 256})
       .axis("route", {0, 1, 2, 3});
   space.require("more team scratch than the device has", [=](const Config& config) {
-    return (config.at("tile_cells") * 5 / 4 + 2 * widest_tile) * size_of(type) <=
-           device.scratch_bytes;
+    return (config.at("tile_cells") + widest_tile) * size_of(type) <= device.scratch_bytes;
   });
   // Both sides of a tile should be whole cache lines.
   space.prefer([=](const Config& config) {
@@ -205,7 +172,7 @@ CopyList::CopyList(const std::vector<BoxCopy>& boxes, Scalar type, const Config&
   std::int64_t teams = 0;
   for (const BoxCopy& box : boxes) {
     if (box.elements() == 0) continue;
-    tilings.push_back(tiling_of(box, size_of(type), static_cast<int>(tile.at("tile_cells")),
+    tilings.push_back(tiling_of(box, static_cast<int>(tile.at("tile_cells")),
                                 static_cast<int>(tile.at("tile_width")),
                                 static_cast<Route>(tile.at("route"))));
     tilings.back().first_team = static_cast<int>(teams);

@@ -8,8 +8,6 @@
 namespace kerf::transpose {
 namespace {
 
-constexpr int sector_bytes = 32;
-
 struct Axis {
   std::int64_t size = 1, from = INT64_MAX, to = INT64_MAX;
 };
@@ -42,7 +40,7 @@ int shift_to_cover(std::int64_t size) {
 
 }  // namespace
 
-Tiling tiling_of(const BoxCopy& box, int element_bytes, int cells, int width, Route route) {
+Tiling tiling_of(const BoxCopy& box, int cells, int width, Route route) {
   std::array<Axis, 3> axes = axes_of(box);
   if (axes[2].to < std::min(axes[0].to, axes[1].to)) std::swap(axes[1], axes[2]);
   const bool turns = axes[1].to < axes[0].to;
@@ -61,19 +59,11 @@ Tiling tiling_of(const BoxCopy& box, int element_bytes, int cells, int width, Ro
     while (shift_a > 6 && 8 * round_up(axes[0].size, 1 << shift_a) > 9 * axes[0].size) --shift_a;
   }
 
-  const int per_sector = sector_bytes / element_bytes;
-  const int height = 1 << (shift - shift_a);
-  const std::int64_t starts = box.to.offset | axes[0].to | (axes[2].size > 1 ? axes[2].to : 0);
-  const bool is_skewed = turns && axes[1].to == 1 && starts % per_sector != 0 &&
-                         axes[1].size > height && height >= 4 * per_sector;
-  const int skew = is_skewed ? per_sector : 0;
-
   std::array<std::pair<Axis, Tiling::Walk>, 3> walks;
   const std::array<std::int64_t, 3> steps{1 << shift_a, 1 << (shift - shift_a), 1};
   for (int i = 0; i < 3; ++i) {
-    Axis axis = axes.at(i);
+    const Axis axis = axes.at(i);
     if (axis.size == 1) axes.at(i) = {1, 0, 0};
-    if (i == 1 && is_skewed) axis.size += skew - 1;
     const std::int64_t step = steps.at(i);
     walks.at(i) = {
         axis,
@@ -101,8 +91,7 @@ Tiling tiling_of(const BoxCopy& box, int element_bytes, int cells, int width, Ro
           box.peer,
           static_cast<short>(shift_a),
           static_cast<short>(shift - shift_a),
-          turns,
-          static_cast<char>(skew)};
+          turns};
 }
 
 }  // namespace kerf::transpose

@@ -22,9 +22,6 @@ struct alignas(16) Tiling {
   int first_team, peer;
   short shift_a, shift_b;
   bool turns;
-  /// If not 0, each row of a turned tile starts up to this many cells early along b, on a sector
-  /// of the target. Writing part of a sector costs far more than reading a few cells twice.
-  char skew;
 
   [[nodiscard]] std::int64_t teams() const {
     return std::int64_t{walks[0].tiles} * walks[1].tiles * walks[2].tiles;
@@ -36,6 +33,6 @@ struct alignas(16) Tiling {
 enum class Route { by_source, by_target, a_then_b, b_then_a };
 
 /// Tiles of `cells`, `width` of them along a if the box allows.
-Tiling tiling_of(const BoxCopy& box, int element_bytes, int cells, int width, Route route);
+Tiling tiling_of(const BoxCopy& box, int cells, int width, Route route);
 
 }  // namespace kerf::transpose
