@@ -11,7 +11,7 @@ constexpr std::size_t most_finalists = 6;
 constexpr double finalist_margin = 1.1;
 
 /// Smaller gains do not survive a change of process, and so of memory addresses.
-double min_speedup(double baseline_us) { return std::clamp(1 + 0.4 / baseline_us, 1.015, 1.15); }
+double min_speedup(double baseline_us) { return std::clamp(1 + 0.7 / baseline_us, 1.015, 1.15); }
 
 double time_of(const Attempt& attempt) { return median(attempt.trial.samples_us); }
 

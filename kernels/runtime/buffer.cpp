@@ -1,5 +1,6 @@
 #include <atomic>
 
+#include "kernels/integers.hpp"
 #include "kernels/runtime/queue.hpp"
 
 namespace kerf {
@@ -11,7 +12,8 @@ std::atomic<std::int64_t> in_use = 0;
 
 Buffer::Buffer(const Queue& queue, std::int64_t bytes) : bytes_(bytes) {
   if (bytes == 0) return;
-  memory_.reset(allocate(queue, bytes), [bytes](void* memory) {
+  // Whole packs, since a checker counts an asynchronous copy of part of one as reading it all.
+  memory_.reset(allocate(queue, round_up(bytes, 16)), [bytes](void* memory) {
     release(memory);
     in_use -= bytes;
   });

@@ -58,7 +58,7 @@ TEST(Search, ATieKeepsTheBaseline) {
 }
 
 TEST(Search, AShortKernelNeedsAWiderLead) {
-  EXPECT_EQ(search_among({{"vendor", 6.3, 6.3}, {"own", 6, 6}}).winner->candidate.variant,
+  EXPECT_EQ(search_among({{"vendor", 22.6, 22.6}, {"own", 22.1, 22.1}}).winner->candidate.variant,
             "vendor");
   EXPECT_EQ(search_among({{"vendor", 256, 256}, {"own", 245, 245}}).winner->candidate.variant,
             "own");
