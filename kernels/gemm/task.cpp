@@ -27,12 +27,15 @@ double least_bytes_of(const Problem& p) {
 /// Of a measure of strided problems, over the products of a batch that is given by pointers.
 double sum_over(const Problem& problem, double (*measure)(const Problem&)) {
   if (!problem.is_listed()) return measure(problem);
-  Problem distinct = problem;
-  if (problem.batching == Batching::pointers) distinct.batch = 1;
+  // One product stands for equal ones, and the first of drawn sizes for the rest.
+  Problem sample = problem;
+  if (!problem.sizes)
+    sample.batch = at_most(problem.batching == Batching::pointers ? 1 : 100000, problem.batch);
   double total = 0;
-  for (const Sizes& sizes : sizes_of(distinct)) total += measure(single_problem(problem, sizes));
-  return problem.batching == Batching::pointers ? total * static_cast<double>(problem.batch)
-                                                : total;
+  for (const Sizes& sizes : sizes_of(sample)) total += measure(single_problem(problem, sizes));
+  return total == 0
+             ? 0
+             : total * static_cast<double>(problem.batch) / static_cast<double>(sample.batch);
 }
 
 class GemmTask final : public Task {

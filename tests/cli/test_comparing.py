@@ -65,6 +65,15 @@ def test_a_jump_at_the_power_limit_is_no_verdict(kerf):
     assert verdicts(kerf, "a", "b")[-1] == "undecided"
 
 
+def test_the_power_limit_reaches_two_problems_further(kerf):
+    write_table(kerf, "a", [500] * 5)
+    write_table(kerf, "b", [500, 500, 525, 525, 500])
+    table = json.loads((kerf.folder / "b").read_text())
+    table["entries"][0]["provenance"] = {"throttle": "power_cap", "core_clock_mhz": 1500}
+    (kerf.folder / "b").write_text(json.dumps(table))
+    assert verdicts(kerf, "a", "b", status=1)[2:4] == ["undecided", "slower"]
+
+
 def test_unlike_runs_get_warnings_and_unrelated_ones_a_refusal(kerf):
     write_table(kerf, "a", [100], provenance={"effort": "model", "driver": "1"})
     write_table(kerf, "b", [100], "other", cache="warm", provenance={"effort": "random"})

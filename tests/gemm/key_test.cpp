@@ -31,6 +31,10 @@ TEST(GemmKey, NamesWhatIsWrong) {
       {"m=4 n=4 k=4 type=i8", "type=i8"},
       {"m=4 n=4 k=4 lda=3", "lda=3"},
       {"m=4 n=4 k=4 batch=2 stride_c=15", "overlap"},
+      {"m=4 n=4 k=4 accuracy=split", "only f32"},
+      {"m=4 n=4 k=4 type=f32 accuracy=fast", "strict, tf32, split"},
+      {"m=4 n=4 k=4 batching=varied lda=5", "lda=5"},
+      {"m=4 n=4 k=4 batching=pointers type=f8", "strided"},
       {"m=9223372036854775807 n=9223372036854775807 k=1", "too large"}};
   for (const auto& [text, cause] : causes) {
     EXPECT_THAT([&text = text] { problem_of(text); }, test::refuses(cause));
@@ -46,6 +50,15 @@ TEST(GemmKey, NeighboursAgreeInAllButSize) {
   }
   EXPECT_LT(distance(problem_of("m=66 n=64 k=64"), stored).value(),
             distance(problem_of("m=128 n=64 k=64"), stored).value());
+}
+
+TEST(GemmKey, ManySmallMatricesLendAcrossAlignmentsButNotToColumnsOf32) {
+  const auto cubes = [](const std::string& side) {
+    return problem_of("batch=9000 m=" + side + " n=" + side + " k=" + side);
+  };
+  EXPECT_TRUE(distance(cubes("3"), key_of(cubes("4"))));
+  EXPECT_TRUE(distance(cubes("24"), key_of(cubes("32"))));
+  EXPECT_FALSE(distance(cubes("32"), key_of(cubes("24"))));
 }
 
 }  // namespace
