@@ -41,6 +41,19 @@ Variants list(Scalar type) {
   return variants;
 }
 
+/// Its widest tiles of f64 fit every GPU, but not the 32 KiB that Kokkos 4 gives a CPU's team.
+Variant listed_within_scratch(Scalar type) {
+  Variant variant = listed_variant(type);
+  variant.space = [](const Problem& problem, const Queue& queue) {
+    const bool has_room = problem.type != Scalar::f64 || queue.device().scratch_bytes >= 34 << 10;
+    return listed_variant(problem.type)
+        .space(problem, queue)
+        .require("more team scratch than the device has",
+                 [has_room](const Config& config) { return has_room || config.at("tile_m") < 64; });
+  };
+  return variant;
+}
+
 const Variants& variants_for_f8() {
   static const Variants variants {
     {vendor_f8_variant(Scalar::bf16), vendor, vendor_f8_source_hash},
@@ -65,7 +78,7 @@ const Variants& variants_for(const Problem& problem) {
   if (!problem.is_listed()) return variants_for(problem.type);
   return *visit(problem.type, [type = problem.type](auto /*element*/) {
     static const Variants variants{{vendor_variant(type), vendor, vendor_source_hash},
-                                   {listed_variant(type), "listed", listed_source_hash}};
+                                   {listed_within_scratch(type), "listed", listed_source_hash}};
     return &variants;
   });
 }

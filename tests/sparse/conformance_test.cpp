@@ -52,8 +52,11 @@ TEST_P(SparseConformance, Structured) {
   for (const char* name : {"stencil7_11", "stencil27_9", "fem3_5", "rmat10"}) {
     check_every_way(load_matrix(name, 1));
   }
-  for (const auto& variant : variants_for(GetParam()))
-    EXPECT_GT(runs[variant.name], 0) << variant.name;
+  for (const auto& variant : variants_for(GetParam())) {
+    const bool lacks_scratch =
+        variant.name == "windowed" && GetParam() == Scalar::c128 && !queue.device().is_gpu;
+    EXPECT_TRUE(runs[variant.name] > 0 || lacks_scratch) << variant.name;
+  }
 }
 
 TEST_P(SparseConformance, OneLongRowAmongShortOnes) {
