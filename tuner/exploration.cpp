@@ -33,10 +33,11 @@ void sweep(const Space& space, std::vector<Point> points, const Effort& effort,
 }  // namespace
 
 void explore(const Space& space, const Effort& effort, const Explorer& explorer) {
-  if (effort.strategy == Strategy::exhaustive) {
+  if (effort.strategy == Strategy::exhaustive || effort.strategy == Strategy::unpruned) {
     if (!space.is_list() && space.product() > most_to_exhaust)
       throw InputError("a space of more than 10^8 points cannot be swept; use another strategy");
-    return sweep(space, space.points(), effort, explorer);
+    const Space& swept = effort.strategy == Strategy::unpruned ? space.unpruned() : space;
+    return sweep(swept, swept.points(), effort, explorer);
   }
   Frontier frontier(space, effort.seed);
   if (frontier.is_listed() && frontier.size() <= most_to_sweep)

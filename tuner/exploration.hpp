@@ -8,8 +8,9 @@
 
 namespace kerf {
 
-enum class Strategy { model, random, exhaustive };
-inline constexpr std::array strategy_names{"model", "random", "exhaustive"};
+/// Only `unpruned` times the configs that a space can run but does not prefer.
+enum class Strategy { model, random, exhaustive, unpruned };
+inline constexpr std::array strategy_names{"model", "random", "exhaustive", "unpruned"};
 
 struct Effort {
   Strategy strategy = Strategy::model;

@@ -26,6 +26,12 @@ Space& Space::prefer(Rule rule) {
   return *this;
 }
 
+Space Space::unpruned() const {
+  Space all = *this;
+  all.preferences_.clear();
+  return all;
+}
+
 Space& Space::only(std::vector<Point> points) {
   std::sort(points.begin(), points.end());
   const auto listed = std::make_shared<const std::vector<Point>>(std::move(points));

@@ -38,6 +38,9 @@ class Space {
     return prefer([holds](const Config&) { return holds; });
   }
 
+  /// Without the rules of `prefer`.
+  [[nodiscard]] Space unpruned() const;
+
   /// No other points exist, as in a recorded space. Comes last, and takes no rules.
   Space& only(std::vector<Point> points);
   [[nodiscard]] bool is_list() const { return only_ != nullptr; }
