@@ -127,6 +127,7 @@ Plan prepare(const std::vector<Kernel>& kernels, const Problem& own, const Confi
   arguments_for(stand_in_operands());
   return [=, workspace = workspace,
           inputs = CopiedInputs(own, aligned, Conversion::none, queue)](const Operands& operands) {
+    queue.activate();
     const MappedArguments arguments = arguments_for(inputs(operands));
     launch(schedule.workers, &arguments, queue, layout.kernel.uses_tma && !inputs.is_empty());
   };

@@ -14,7 +14,7 @@ struct Tensor {
   int box_rows, box_columns;
   bool is_swizzled;
 
-  /// Throws Unsupported if the engine cannot.
+  /// The thread must have activated the device. Throws Unsupported if the engine cannot.
   void describe(CUtensorMap& map, const void* data) const;
 };
 
