@@ -58,8 +58,10 @@ bool clearly_faster(const Samples& challenger, const Samples& baseline, double m
   for (std::size_t round = 0; round < challenger.size(); ++round) {
     wins += challenger[round] < baseline.at(round) ? 1 : 0;
   }
-  // A GPU adds a microsecond to a changing share of all samples, which can tip either median.
-  return lower_quartile(baseline) >= min_speedup * lower_quartile(challenger) &&
+  // A GPU adds about this much to a changing share of all samples, which can tip either median.
+  constexpr double bump_us = 1.3;
+  const double unbumped_us = std::max(lower_quartile(baseline), median(baseline) - bump_us);
+  return unbumped_us >= min_speedup * lower_quartile(challenger) &&
          paired_speedup(challenger, baseline) >= min_speedup &&
          median(baseline) >= min_speedup * median(challenger) &&
          chance_of_at_least(wins, static_cast<int>(challenger.size())) <= 0.05;

@@ -41,6 +41,15 @@ struct Path {
   double least = HUGE_VAL;
 };
 
+TEST(Exploration, OnlyUnprunedTimesWhatIsNotPreferred) {
+  Space space;
+  space.axis("a", {1, 2, 3, 4, 5});
+  space.require("less than 5", [](const Config& config) { return config.at("a") < 5; });
+  space.prefer([](const Config& config) { return config.at("a") < 3; });
+  EXPECT_EQ(Path(space, {Strategy::exhaustive}).configs.size(), 2U);
+  EXPECT_EQ(Path(space, {Strategy::unpruned}).configs.size(), 4U);
+}
+
 TEST(Exploration, SweepsASmallSpace) {
   EXPECT_EQ(Path(cube(2, 5), {}).configs, cube(2, 5).enumerate());
 }

@@ -20,6 +20,13 @@ TEST(Statistics, PairingCancelsDrift) {
   EXPECT_FALSE(clearly_faster(challenger, baseline, 1.06));
 }
 
+TEST(Statistics, ALeadCountsOnlyIfTheGpusExtraMicrosecondCannotExplainIt) {
+  const Samples bumped{10, 10, 10, 11.2, 11.2, 11.2, 11.2, 11.2, 11.2};
+  EXPECT_FALSE(clearly_faster(Samples(9, 9.9), bumped, 1.05));
+  const Samples scattered{58, 58, 58, 62, 63, 63, 63, 64, 65};
+  EXPECT_TRUE(clearly_faster(Samples(9, 57.9), scattered, 1.015));
+}
+
 TEST(Statistics, WinningSixRoundsOfNineIsChance) {
   EXPECT_FALSE(clearly_faster({5, 5, 5, 5, 5, 5, 11, 11, 11}, Samples(9, 10), 1.02));
   EXPECT_TRUE(clearly_faster({5, 5, 5, 5, 5, 5, 5, 5, 11}, Samples(9, 10), 1.02));
