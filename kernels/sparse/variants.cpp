@@ -4,18 +4,6 @@
 namespace kerf::sparse {
 namespace {
 
-/// A window of c128 fits every GPU, but not the 32 KiB that Kokkos 4 gives a CPU's team.
-Variant windowed_within_scratch(Scalar type) {
-  Variant variant = windowed_variant(type);
-  variant.space = [](const Problem& problem, const Queue& queue) {
-    return windowed_variant(problem.type)
-        .space(problem, queue)
-        .require("more team scratch than the device has",
-                 problem.type != Scalar::c128 || queue.device().scratch_bytes >= 41 << 10);
-  };
-  return variant;
-}
-
 Variants list(Scalar type) {
   return {
 #if defined(KERF_CUDA)
@@ -33,7 +21,8 @@ Variants list(Scalar type) {
         {sell_variant(type), "sell", sell_source_hash},
         {blocked_variant(type), "blocked", blocked_source_hash},
         {diagonal_variant(type), "diagonal", diagonal_source_hash},
-        {windowed_within_scratch(type), "windowed", windowed_source_hash},
+        {windowed_variant(type), "windowed", windowed_source_hash},
+        {striped_variant(type), "striped", striped_source_hash},
   };
 }
 

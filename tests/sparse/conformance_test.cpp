@@ -74,12 +74,25 @@ TEST_P(SparseConformance, MostlyEmptyRows) {
       9000, 40, [](int row) { return row % 3000 == 17 ? 30 : 0; }, random));
 }
 
-TEST_P(SparseConformance, ColumnsTooFarApartForSixteenBits) {
+TEST_P(SparseConformance, ColumnsTooFarApartForNarrowIndices) {
   for (const int cols : {65536, 65600, 300000}) {
     check(random_matrix(
               3000, cols, [&](int) { return below(12); }, random),
           {}, 6);
   }
+}
+
+TEST_P(SparseConformance, FewEntriesInMillionsOfColumns) {
+  check(random_matrix(
+            150, 3000000, [&](int) { return below(5); }, random),
+        {}, 2);
+}
+
+TEST_P(SparseConformance, FullRowsBeforeManyEmptyOnes) {
+  const int rows = queue.device().is_gpu ? 600000 : 30000;
+  check(random_matrix(
+            rows, 5000, [&](int row) { return row < rows / 100 ? 1500 : 0; }, random),
+        {.beta_is_zero = false}, 2);
 }
 
 TEST_P(SparseConformance, Empty) {

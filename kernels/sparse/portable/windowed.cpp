@@ -184,6 +184,9 @@ Variant windowed_variant_for() {
             Space space;
             space.axis(kernels.axis()).axis("prefetch", {0, 4});
             space.require("a single contiguous column", problem.is_vector());
+            space.require("more team scratch than the device has",
+                          (window_entries / 8 + 1 + window_slots) * int{sizeof(T)} <=
+                              queue.device().scratch_bytes);
             // A CPU's caches already keep what a stretch of rows needs of X.
             return space.prefer(queue.device().is_gpu);
           },
