@@ -44,6 +44,11 @@ std::vector<Sizes> sizes_of(const Problem& p) {
   return all;
 }
 
+std::vector<Sizes> distinct_sizes_of(Problem problem) {
+  if (problem.batching == Batching::pointers) problem.batch = 1;
+  return sizes_of(problem);
+}
+
 Problem listed_problem(Problem base, std::vector<Sizes> sizes) {
   Sizes largest;
   for (Sizes& one : sizes) {

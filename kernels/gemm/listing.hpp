@@ -9,6 +9,9 @@ namespace kerf::gemm {
 /// evenly from 1 to its m, n and k, the same ones every time.
 std::vector<Sizes> sizes_of(const Problem& problem);
 
+/// The same, but a batch of equal products has a single entry.
+std::vector<Sizes> distinct_sizes_of(Problem problem);
+
 /// `base` gives the type, the transposes and the options. A leading dimension of 0 is a packed
 /// matrix's. Throws InputError for impossible sizes.
 Problem listed_problem(Problem base, std::vector<Sizes> sizes);

@@ -133,18 +133,4 @@ KERF_INLINE T load_once(const T* from) {
 #endif
 }
 
-/// Asks for memory that some later team will read, so that it waits only for the cache.
-KERF_INLINE void prefetch([[maybe_unused]] const void* address) {
-#if defined(__CUDA_ARCH__)
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-}
-
-/// The same for a multiple of 16 bytes, where one instruction can do that.
-KERF_INLINE void prefetch_bytes([[maybe_unused]] const void* address, [[maybe_unused]] int bytes) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(bytes));
-#endif
-}
-
 }  // namespace kerf

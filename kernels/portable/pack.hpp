@@ -84,17 +84,26 @@ KERF_INLINE void store(T* to, const Pack<T, Width>& pack, int valid) {
   }
 }
 
-/// Starts copying the first `valid` elements of a pack from device memory to team scratch.
-/// Where the hardware can, the data bypasses the registers and the thread does not wait.
+/// Starts copying a pack from device memory to team scratch. Where the hardware can, the data
+/// bypasses the registers and the thread does not wait.
+template <class T>
+KERF_INLINE void start_aligned_copy(T* scratch, const T* from) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  const auto to = static_cast<unsigned>(__cvta_generic_to_shared(scratch));
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
+#else
+  store_aligned(scratch, load_aligned<pack_width<T>>(from));
+#endif
+}
+
+/// The same for its first `valid` elements, between any addresses.
 template <class T>
 KERF_INLINE void start_copy(T* scratch, const T* from, int valid) {
   constexpr int width = pack_width<T>;
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   const auto to = static_cast<unsigned>(__cvta_generic_to_shared(scratch));
-  if (valid >= width && (to | reinterpret_cast<std::uintptr_t>(from)) % 16 == 0) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
-    return;
-  }
+  if (valid >= width && (to | reinterpret_cast<std::uintptr_t>(from)) % 16 == 0)
+    return start_aligned_copy(scratch, from);
   KERF_UNROLL
   for (int i = 0; i < width; ++i) {
     if (i >= valid) break;
@@ -121,6 +130,20 @@ KERF_INLINE void start_copy(T* scratch, const T* from, int valid) {
 KERF_INLINE void finish_copies() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
+/// Asks for memory that will be read later, so that the read waits only for the cache.
+KERF_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
+/// The same for a multiple of 16 bytes, where one instruction can do that.
+KERF_INLINE void prefetch_bytes([[maybe_unused]] const void* address, [[maybe_unused]] int bytes) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(bytes));
 #endif
 }
 

@@ -15,7 +15,7 @@ struct Groups {
   std::vector<int> m, n, k, lda, ldb, ldc, count;
 
   explicit Groups(const Problem& problem) {
-    const std::vector<Sizes> all = sizes_of(problem);
+    const std::vector<Sizes> all = distinct_sizes_of(problem);
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (i > 0 && all[i] == all[i - 1]) {
         ++count.back();
@@ -27,7 +27,7 @@ struct Groups {
       lda.push_back(all[i].lda);
       ldb.push_back(all[i].ldb);
       ldc.push_back(all[i].ldc);
-      count.push_back(1);
+      count.push_back(all.size() == 1 ? static_cast<int>(problem.batch) : 1);
     }
   }
 };

@@ -13,12 +13,6 @@
 namespace kerf::gemm {
 namespace {
 
-/// Equal products share one entry.
-Buffer sizes_on_device(Problem problem, const Queue& queue) {
-  if (problem.batching == Batching::pointers) problem.batch = 1;
-  return copy_to_device(sizes_of(problem), queue);
-}
-
 /// The operands of a batch, whose data are arrays of pointers.
 template <class T>
 struct Listing {
@@ -98,7 +92,7 @@ std::vector<ListedTile> tiles_of(const Problem& problem, int tile_m, int tile_n)
 
 template <class T, class Core>
 Plan plan_tiles(const Problem& problem, const Queue& queue) {
-  const Buffer sizes = sizes_on_device(problem, queue);
+  const Buffer sizes = copy_to_device(distinct_sizes_of(problem), queue);
   const Buffer tiles = copy_to_device(tiles_of(problem, Core::tile_m, Core::tile_n), queue);
   return [=](const Operands& operands) {
     launch_teams<Core::threads * Core::teams_per_unit>(
@@ -136,7 +130,7 @@ Plan plan_blocks(const Problem& problem, const Queue& queue) {
   using Kernel = ListedBlocks<T, ThreadM, ThreadN>;
   const auto blocks_m = static_cast<unsigned>(ceil_div(problem.m, ThreadM));
   const auto blocks_n = static_cast<unsigned>(ceil_div(problem.n, ThreadN));
-  return [=, sizes = sizes_on_device(problem, queue)](const Operands& operands) {
+  return [=, sizes = copy_to_device(distinct_sizes_of(problem), queue)](const Operands& operands) {
     launch_teams<threads_with(DirectProduct<T, ThreadM, ThreadN>::registers + 8)>(
         "kerf::listed", queue,
         {ceil_div(problem.batch * blocks_m * blocks_n, Kernel::threads), Kernel::threads, 0},
@@ -175,13 +169,17 @@ ListedKernels compile_listed() {
   }
 }
 
-Space listed_space(const Problem& problem, const ListedKernels& kernels) {
+Space listed_space(const Problem& problem, const Device& device, const ListedKernels& kernels) {
   Space space;
   space.axis(kernels.axis());
   space.require("fewer than 2^31 tiles", [=](const Config& c) {
     return ceil_div(problem.m, c.at("tile_m")) * ceil_div(problem.n, c.at("tile_n")) <
            (INT_MAX - 128) / problem.batch;
   });
+  // The widest tiles of f64 fit every GPU, but not the 32 KiB that Kokkos 4 gives a CPU's team.
+  const bool has_room = problem.type != Scalar::f64 || device.scratch_bytes >= 34 << 10;
+  space.require("more team scratch than the device has",
+                [=](const Config& c) { return has_room || c.at("tile_m") < 64; });
   // A thread alone keeps nothing in scratch, and a team's tile should not be mostly empty.
   space.prefer([=](const Config& c) {
     return c.at("by_team") == 0 ? std::min(problem.m, problem.n) <= 64
@@ -193,7 +191,9 @@ Space listed_space(const Problem& problem, const ListedKernels& kernels) {
 template <class T>
 Variant listed_variant_for() {
   static const ListedKernels kernels = compile_listed<T>();
-  return {[](const Problem& problem, const Queue&) { return listed_space(problem, kernels); },
+  return {[](const Problem& problem, const Queue& queue) {
+            return listed_space(problem, queue.device(), kernels);
+          },
           [](const Problem& problem, const Config& config, const Queue& queue) {
             return kernels.find(config)(problem, queue);
           }};
@@ -223,7 +223,7 @@ Variant listed_variant(Scalar type) {
 
 Plan plan_scaling_listed(const Problem& problem, int most_k, const Queue& queue) {
   if (problem.m == 0 || problem.n == 0 || problem.batch == 0) return [](const Operands&) {};
-  return [=, sizes = sizes_on_device(problem, queue)](const Operands& x) {
+  return [=, sizes = copy_to_device(distinct_sizes_of(problem), queue)](const Operands& x) {
     visit(problem.type, [&](auto element) {
       using T = decltype(element);
       launch_teams<1024>(

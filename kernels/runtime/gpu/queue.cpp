@@ -9,7 +9,16 @@ namespace kerf {
 using gpu::check;
 using gpu::stream_of;
 
-void Queue::activate() const { check(KERF_GPU(SetDevice)(device().index), "choosing the GPU"); }
+void Queue::activate() const {
+  // Asking costs less than setting, but only setting gives a new thread its context.
+  thread_local bool has_context = false;
+  int current = 0;
+  if (has_context && KERF_GPU(GetDevice)(&current) == KERF_GPU(Success) &&
+      current == device().index)
+    return;
+  check(KERF_GPU(SetDevice)(device().index), "choosing the GPU");
+  has_context = true;
+}
 
 void Queue::wait() const {
   check(KERF_GPU(StreamSynchronize)(stream_of(*this)), "running on the GPU");

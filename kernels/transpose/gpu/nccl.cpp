@@ -21,9 +21,7 @@ void check(ncclResult_t status, const char* action) {
 }
 
 void require_own_devices(Ranks& ranks) {
-  std::vector<std::uint64_t> devices(ranks.size());
-  devices[ranks.rank()] = std::hash<std::string>()(ranks.queue().device().uuid);
-  MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, devices.data(), 1, MPI_UINT64_T, ranks.comm());
+  const std::vector<std::uint64_t> devices = ranks.devices();
   ranks.together([&] {
     // Ranks that claim separate hosts may share a GPU, which serves for checking.
     if (std::set(devices.begin(), devices.end()).size() < devices.size() &&

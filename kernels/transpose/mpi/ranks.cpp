@@ -64,13 +64,18 @@ Ranks::Ranks(MPI_Comm comm, Queue queue, int most_per_node)
   MPI_Allreduce(MPI_IN_PLACE, &per_node_, 1, MPI_INT, MPI_MAX, *comm_);
 }
 
-std::vector<int> Ranks::on_this_device() {
+std::vector<std::uint64_t> Ranks::devices() {
   std::vector<std::uint64_t> devices(size());
   devices[rank_] = std::hash<std::string>()(queue_.device().uuid);
   MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, devices.data(), 1, MPI_UINT64_T, comm());
+  return devices;
+}
+
+std::vector<int> Ranks::on_this_device() {
+  const std::vector<std::uint64_t> all = devices();
   std::vector<int> ranks;
   for (int other = 0; other < size(); ++other) {
-    if (is_near(other) && devices[other] == devices[rank_]) ranks.push_back(other);
+    if (is_near(other) && all[other] == all[rank_]) ranks.push_back(other);
   }
   return ranks;
 }

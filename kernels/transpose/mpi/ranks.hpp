@@ -37,6 +37,9 @@ class Ranks {
   [[nodiscard]] int per_node() const { return per_node_; }
   [[nodiscard]] bool is_near(int other) const { return places_on_node_[other] != MPI_UNDEFINED; }
 
+  /// For each rank, a number that stands for its device.
+  std::vector<std::uint64_t> devices();
+
   /// The ranks of this node that use the same device, in order.
   std::vector<int> on_this_device();
 

@@ -63,8 +63,8 @@ Courier courier_between_nodes(const Problem& problem, const Config& config) {
 
 /// One kernel writes into the arrays of the node's ranks, and MPI serves the other nodes. Where
 /// the targets are not one shared array on all ranks, it packs and copies instead.
-Plan plan_peer(const Problem& problem, const Config& config, const Queue& queue) {
-  const Courier far = courier_between_nodes(problem, config);
+Plan plan_peer_with(const Courier& far, const Problem& problem, const Config& config,
+                    const Queue& queue) {
   return [=, ranks = problem.team, packed = plan_peer_copy(problem, config, queue)](
              int step, const void* from, void* to) {
     const auto targets = ranks->shared_at(to);
@@ -73,6 +73,10 @@ Plan plan_peer(const Problem& problem, const Config& config, const Queue& queue)
     far.send_in_pairs(step, from, to);
     MPI_Barrier(ranks->node());
   };
+}
+
+Plan plan_peer(const Problem& problem, const Config& config, const Queue& queue) {
+  return plan_peer_with(courier_between_nodes(problem, config), problem, config, queue);
 }
 
 /// As `peer`, but the first rank on each GPU runs the kernels of all that share it, which spares
@@ -91,7 +95,8 @@ Plan plan_peer_lead(const Problem& problem, const Config& config, const Queue& q
     }
   });
   const Courier far = courier_between_nodes(problem, config);
-  return [=, unled = plan_peer(problem, config, queue)](int step, const void* from, void* to) {
+  return [=, unled = plan_peer_with(far, problem, config, queue)](int step, const void* from,
+                                                                  void* to) {
     const auto sources = ranks->shared_at(from);
     const auto targets = ranks->shared_at(to);
     if (!are_shared_by_all(*ranks, sources.get(), targets.get())) return unled(step, from, to);

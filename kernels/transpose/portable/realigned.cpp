@@ -116,15 +116,6 @@ struct RealignedKernel {
     finish_copies();
   }
 
-  KERF_INLINE static void start_aligned_copy(T* scratch, const T* source) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    const auto place = static_cast<unsigned>(__cvta_generic_to_shared(scratch));
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(place), "l"(source) : "memory");
-#else
-    store_aligned(scratch, load_aligned<width>(source));
-#endif
-  }
-
   /// A thread's rows of the target are a multiple of a sector apart, so they all start alike.
   KERF_INLINE void write(const Tile& tile, const T* scratch, unsigned thread) const {
     constexpr int lanes = Height / width;
