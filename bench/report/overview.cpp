@@ -26,6 +26,13 @@ bool is_vendors(const std::string& variant) {
   return std::ranges::any_of(starts, [&](const char* start) { return variant.starts_with(start); });
 }
 
+/// By name, since the tables come from other builds.
+bool is_portable(const std::string& variant) {
+  static const std::set<std::string> for_one_vendor{"padded",   "mfma",      "wgmma", "mma",
+                                                    "mma_tf32", "mma_split", "thin"};
+  return !is_baseline(variant) && !is_vendors(variant) && !for_one_vendor.contains(variant);
+}
+
 /// The least time among the variants that `counts`, but never below the winner's, which is surer.
 double best_us(const Entry& entry, bool (*counts)(const std::string&)) {
   double least = counts(entry.winner.variant) ? entry.time_us : HUGE_VAL;
@@ -47,10 +54,6 @@ Breakdown breakdown_of(const Overview& overview, const DeviceResults& device,
     ++breakdown.wins[entry->winner.variant];
     if (entry->floor_us > 0) shares.push_back(entry->floor_us / entry->time_us);
     if (entry->baseline_us.value_or(0) <= 0) continue;
-    const auto is_portable = [](const std::string& name) {
-      return !is_baseline(name) && !is_vendors(name) && name != "padded" && name != "mfma" &&
-             name.find("mma") == std::string::npos;
-    };
     const std::array times{std::min(*entry->baseline_us, best_us(*entry, is_vendors)),
                            best_us(*entry, is_portable), entry->time_us};
     for (std::size_t i = 0; i < times.size(); ++i) {

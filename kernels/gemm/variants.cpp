@@ -24,7 +24,7 @@ Variants list(Scalar type) {
         {wgmma_variant(type), "wgmma", wgmma_source_hash},
 #endif
 #if defined(KERF_WITH_MMA)
-        {mma_variant(type), "mma", mma_source_hash},
+        {thin_variant(type), "thin", thin_source_hash}, {mma_variant(type), "mma", mma_source_hash},
         {mma_tf32_variant(type), "mma_tf32", mma_tf32_source_hash},
         {mma_split_variant(type), "mma_split", mma_split_source_hash},
 #endif
@@ -39,19 +39,6 @@ Variants list(Scalar type) {
   };
   std::erase_if(variants, [](const Variant& variant) { return variant.prepare == nullptr; });
   return variants;
-}
-
-/// Its widest tiles of f64 fit every GPU, but not the 32 KiB that Kokkos 4 gives a CPU's team.
-Variant listed_within_scratch(Scalar type) {
-  Variant variant = listed_variant(type);
-  variant.space = [](const Problem& problem, const Queue& queue) {
-    const bool has_room = problem.type != Scalar::f64 || queue.device().scratch_bytes >= 34 << 10;
-    return listed_variant(problem.type)
-        .space(problem, queue)
-        .require("more team scratch than the device has",
-                 [has_room](const Config& config) { return has_room || config.at("tile_m") < 64; });
-  };
-  return variant;
 }
 
 const Variants& variants_for_f8() {
@@ -78,7 +65,7 @@ const Variants& variants_for(const Problem& problem) {
   if (!problem.is_listed()) return variants_for(problem.type);
   return *visit(problem.type, [type = problem.type](auto /*element*/) {
     static const Variants variants{{vendor_variant(type), vendor, vendor_source_hash},
-                                   {listed_within_scratch(type), "listed", listed_source_hash}};
+                                   {listed_variant(type), "listed", listed_source_hash}};
     return &variants;
   });
 }

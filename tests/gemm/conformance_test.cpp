@@ -2,6 +2,8 @@
 
 #include "tests/gemm/conformance.hpp"
 
+#include <future>
+
 #include "kernels/gemm/listing.hpp"
 
 namespace kerf::gemm {
@@ -26,6 +28,29 @@ TEST_P(GemmConformance, RaggedSizes) {
   check("m=50 n=50 k=4500 trans_a=T", 3);
   check("m=3 n=2 k=100003 trans_a=T beta=1", 2);
   check("m=259 n=131 k=67", 10);
+}
+
+TEST_P(GemmConformance, FewAlignedColumns) {
+  for (const std::string a : {" trans_a=N", " trans_a=T"}) {
+    check("m=8 n=1 k=8" + a, 4);
+    check("m=200 n=13 k=2312 lda=2320 ldb=2328 ldc=203 beta=1" + a, 8);
+    check("m=56 n=37 k=104 batch=3 stride_b=0" + a, 8);
+  }
+  check("m=45 n=3 k=520 trans_a=T", 8);
+}
+
+TEST_P(GemmConformance, RunsInAnotherThread) {
+  const auto task = make_task(
+      problem_of("m=128 n=64 k=256 trans_a=T", {{"type", std::string(to_text(GetParam()))}}),
+      variants);
+  const auto testbed = task->testbed(queue);
+  for (const auto& [variant, space] : task->spaces(queue)) {
+    for (const Config& config : test::some_configs(space, 3, random)) {
+      const Testbed::Run run = testbed->prepare({variant, config});
+      EXPECT_EQ(testbed->fault_of([&] { std::async(std::launch::async, run).get(); }), std::nullopt)
+          << variant;
+    }
+  }
 }
 
 TEST_P(GemmConformance, SmallTilesWithLargeScratch) { check("m=2 n=2 k=9000 trans_a=T", 40); }

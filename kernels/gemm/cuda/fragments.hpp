@@ -23,6 +23,15 @@ KERF_DEVICE unsigned narrow_pair(float low, float high) {
   return pair;
 }
 
+template <class T, class Number>
+KERF_DEVICE T rounded(Number sum) {
+  if constexpr (sizeof(T) == 2) {
+    return {static_cast<std::uint16_t>(narrow_pair<T>(sum, 0))};
+  } else {
+    return static_cast<T>(sum);
+  }
+}
+
 /// M x N blocks of 16 x 8. In each, lane 4g + t holds rows g and g + 8 of columns 2t and 2t + 1.
 template <class Number, int M, int N>
 struct Fragments {
@@ -115,12 +124,7 @@ class Patch {
   template <class Number, int M, int N>
   KERF_DEVICE void store(Fragments<Number, M, N>& sums) const {
     each(sums, [&](Number sum, T* element, bool exists) {
-      T value;
-      if constexpr (sizeof(T) == 2) {
-        value.bits = static_cast<std::uint16_t>(narrow_pair<T>(sum, 0));
-      } else {
-        value = static_cast<T>(sum);
-      }
+      const T value = rounded<T>(sum);
       if (exists) *element = value;
     });
   }

@@ -6,7 +6,7 @@ namespace kerf::gemm {
 namespace {
 
 template <class Call>
-cudaError_t with_config(const Launch& launch, int clusters, bool starts_early, const Queue& queue,
+cudaError_t with_config(const Launch& launch, dim3 clusters, bool starts_early, const Queue& queue,
                         const Call& call) {
   std::array<cudaLaunchAttribute, 2> attributes{};
   unsigned count = 0;
@@ -18,7 +18,7 @@ cudaError_t with_config(const Launch& launch, int clusters, bool starts_early, c
     attributes.at(count).id = cudaLaunchAttributeProgrammaticStreamSerialization;
     attributes.at(count++).val.programmaticStreamSerializationAllowed = 1;
   }
-  const cudaLaunchConfig_t config{dim3(clusters * launch.cluster),
+  const cudaLaunchConfig_t config{dim3(clusters.x * launch.cluster, clusters.y, clusters.z),
                                   dim3(launch.threads),
                                   static_cast<std::size_t>(launch.shared_bytes),
                                   gpu::stream_of(queue),
@@ -47,7 +47,7 @@ int Launch::resident_clusters(const Queue& queue) const {
   return cluster > 1 ? count : count * queue.device().model.compute_units;
 }
 
-void Launch::operator()(int clusters, const void* arguments, const Queue& queue,
+void Launch::operator()(dim3 clusters, const void* arguments, const Queue& queue,
                         bool starts_early) const {
   queue.activate();
   void* only = const_cast<void*>(arguments);

@@ -15,7 +15,8 @@ struct Launch {
   [[nodiscard]] int resident_clusters(const Queue& queue) const;
 
   /// If it `starts_early`, the kernel must itself wait for the one before it.
-  void operator()(int clusters, const void* arguments, const Queue& queue, bool starts_early) const;
+  void operator()(dim3 clusters, const void* arguments, const Queue& queue,
+                  bool starts_early) const;
 };
 
 /// What one of `teams` on a compute unit may have.

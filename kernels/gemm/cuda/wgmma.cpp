@@ -153,6 +153,8 @@ Plan prepare(const Problem& own, const Config& config, const Queue& queue) {
       .staged_columns = layout.staged_columns,
       .has_c_map = layout.staged_columns > 0 && own.align == 16 &&
                    (own.m | own.ldc | own.stride_c) % 8 == 0};
+  if (fixed.a.is_k_contiguous && own.batch == 1 && inputs.is_empty())
+    fixed.head = {nullptr, 2 * own.lda, static_cast<int>(own.m)};
   fixed.lends_c =
       !fixed.has_c_map && layout.staged_columns == layout.tile_n && layout.tile_n >= 128;
   const Buffer workspace = equip(fixed.schedule, 4 * workforce.tile_m * workforce.tile_n,
@@ -173,6 +175,7 @@ Plan prepare(const Problem& own, const Config& config, const Queue& queue) {
   const Tensor c{own.c(), own.batch, 2, line_elements, c_box_columns(layout.tile_n), true};
   const auto arguments_for = [=](const Operands& operands) {
     Arguments arguments = fixed;
+    arguments.head.a = static_cast<const char*>(operands.a);
     a.describe(arguments.a_map, operands.a);
     b.describe(arguments.b_map, operands.b);
     if (fixed.has_c_map) c.describe(arguments.c_map, operands.c);
@@ -181,6 +184,7 @@ Plan prepare(const Problem& own, const Config& config, const Queue& queue) {
   };
   arguments_for(stand_in_operands());
   return [=, workspace = workspace](const Operands& operands) {
+    queue.activate();
     const Arguments arguments = arguments_for(inputs(operands));
     launch(arguments.schedule.workers, &arguments, queue, !inputs.is_empty());
   };

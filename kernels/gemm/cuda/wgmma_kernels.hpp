@@ -16,6 +16,7 @@ inline constexpr int line_bytes = 128;
 inline constexpr int group_rows = 64;  ///< Of C, for each group of four multiplying warps.
 inline constexpr int group_threads = 128;
 inline constexpr int most_stages = 16;
+inline constexpr int head_lines = 4;
 
 /// No store of C may reach past its tile.
 KERF_ANYWHERE constexpr int c_box_columns(int tile_n) { return at_most(64, tile_n & -tile_n); }
@@ -27,9 +28,17 @@ struct Panels {
   int is_batched;
 };
 
+/// A where its rows run along k, for asking for their first lines before the ring is set up.
+struct HeadStart {
+  const char* a;
+  std::int64_t row_bytes;
+  int rows;  ///< Zero for none.
+};
+
 struct Arguments {
   CUtensorMap a_map, b_map, c_map;
   Panels a, b;
+  HeadStart head;
   Result c;
   Schedule schedule;  ///< Its workers are clusters.
   int groups, stages, cluster_m, cluster_n;
