@@ -156,6 +156,7 @@ Plan plan_strips(const Problem& problem, const Config& config, const Queue& queu
   // The device's figure is for teams of 256. Kokkos keeps 8 bytes for each further thread.
   const int scratch_bytes = queue.device().scratch_bytes - 8 * (threads - 256);
   const StripedMatrix matrix(problem, queue.device().model.compute_units * (resident / threads),
+                             static_cast<int>(config.at("slot_work")),
                              at_most(1 << slot_bits, scratch_bytes / int{sizeof(T)}), queue);
   const auto run = [=](const Operands& operands) {
     launch_teams<resident>(
@@ -168,7 +169,7 @@ Plan plan_strips(const Problem& problem, const Config& config, const Queue& queu
 
 Space strip_space(const Problem& problem, const Queue& queue) {
   Space space;
-  space.axis("threads", {256, 512});
+  space.axis("threads", {256, 512}).axis("slot_work", {2, 4});
   space.require("a single contiguous column", problem.is_vector());
   space.require("fewer than 2^30 entries", problem.a.nnz < 1 << 30);
   // It moves as many bytes as CSR, so it loses where rows share their columns or diagonals.

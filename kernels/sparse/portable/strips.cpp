@@ -21,12 +21,16 @@ struct Mark {
   Index row, entry, spare;
 
   [[nodiscard]] KERF_INLINE Index slot() const { return row + spare; }
-  [[nodiscard]] KERF_INLINE Index work() const { return entry + slot(); }
 };
 
 struct Rows {
   Csr csr;
   const int* spares_before;
+  int slot_work;  ///< What a slot costs, in entries.
+
+  [[nodiscard]] KERF_INLINE Index work(const Mark& mark) const {
+    return mark.entry + slot_work * mark.slot();
+  }
 
   [[nodiscard]] KERF_INLINE Mark mark(Index row) const {
     return {row, csr.offsets[row], spares_before[row]};
@@ -56,7 +60,7 @@ std::vector<Mark> marks_at(const std::vector<Index>& goals, bool counts_slots, c
   Kokkos::parallel_for(
       "kerf::marks", range(queue, std::ssize(goals)), KOKKOS_LAMBDA(Index i) {
         answer[i] = rows.mark(count_while(rows.csr.rows, [&](Index row) {
-          return (counts_slots ? rows.mark(row).slot() : rows.mark(row).work()) < goal[i];
+          return (counts_slots ? rows.mark(row).slot() : rows.work(rows.mark(row))) < goal[i];
         }));
       });
   queue.copy(marks.data(), answer, found.bytes());
@@ -70,7 +74,7 @@ std::vector<Mark> cut_rows(const Rows& rows, Index teams, int most_slots, const 
   const Mark end = marks_at({INT64_MAX}, true, rows, queue).front();
   const Index count = round_up(ceil_div(end.slot(), room), teams);
   std::vector<Index> goals;
-  for (Index i = 0; i <= count; ++i) goals.push_back(end.work() * i / count);
+  for (Index i = 0; i <= count; ++i) goals.push_back(rows.work(end) * i / count);
   const std::vector<Mark> even = marks_at(goals, false, rows, queue);
   goals.clear();
   for (Index i = 0; i < count; ++i) {
@@ -222,11 +226,11 @@ struct FillStrips {
 
 }  // namespace
 
-StripedMatrix::StripedMatrix(const Problem& problem, Index teams, int most_slots,
+StripedMatrix::StripedMatrix(const Problem& problem, Index teams, int slot_work, int most_slots,
                              const Queue& queue)
     : type_(problem.type), queue_(queue) {
   const Buffer spares_before = count_spares(problem.a, queue);
-  const Rows rows{problem.a, spares_before.data<int>()};
+  const Rows rows{problem.a, spares_before.data<int>(), slot_work};
   const std::vector<Mark> marks = cut_rows(rows, teams, most_slots, queue);
   std::vector<Strip> strips;
   int chunks = 0;

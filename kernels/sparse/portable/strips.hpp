@@ -34,8 +34,10 @@ struct Strips {
 /// Converts on the device, and owns the result.
 class StripedMatrix {
  public:
-  /// Cuts a multiple of `teams` strips, and cuts again those that need more than `most_slots`.
-  StripedMatrix(const Problem& problem, std::int64_t teams, int most_slots, const Queue& queue);
+  /// Cuts a multiple of `teams` strips of equal work, where a slot counts as `slot_work` entries,
+  /// and cuts again those that need more than `most_slots`.
+  StripedMatrix(const Problem& problem, std::int64_t teams, int slot_work, int most_slots,
+                const Queue& queue);
 
   void take_values(const void* values) const;
 
