@@ -18,11 +18,21 @@ kerf_add_program(kerf HOST main.cpp LIBRARIES kerf_commands)
 
 if(KERF_BUILD_TESTS)
   kerf_add_program(kerf_plan_overhead
-    DEVICE plan_overhead.cpp LIBRARIES benchmark::benchmark kerf_backend kerf::c)
+    DEVICE interfaces/plan_overhead.cpp LIBRARIES benchmark::benchmark kerf_backend kerf::c)
+endif()
+
+if(KERF_BUILD_TESTS AND KERF_WITH_MPI)
   kerf_add_program(kerf_interface_times
-    HOST interface_times.cpp LIBRARIES fmt::fmt kerf_backend kerf::c)
+    HOST interfaces/times.cpp interfaces/through_handles.cpp DEVICE interfaces/through_cpp.cpp
+    LIBRARIES fmt::fmt kerf_backend kerf::c MPI::MPI_CXX)
+  if(KERF_WITH_FORTRAN)
+    add_library(kerf_through_fortran STATIC interfaces/through_fortran.f90)
+    target_link_libraries(kerf_through_fortran PRIVATE kerf::fortran)
+    target_link_libraries(kerf_interface_times PRIVATE kerf_through_fortran)
+    target_compile_definitions(kerf_interface_times_objects PRIVATE KERF_WITH_FORTRAN)
+  endif()
   find_library(KERF_FFTW_MPI_LIBRARY fftw3_mpi)
-  if(KERF_CPU AND KERF_WITH_MPI AND KERF_FFTW_MPI_LIBRARY)
+  if(KERF_CPU AND KERF_FFTW_MPI_LIBRARY)
     kerf_add_program(kerf_fftw_transpose
       DEVICE fftw_transpose.cpp LIBRARIES "${KERF_FFTW_MPI_LIBRARY}" fftw3)
   endif()
