@@ -3,11 +3,9 @@
 #include <random>
 #include <utility>
 
-#include "kernels/gemm/dispatch.hpp"
 #include "kernels/gemm/listing.hpp"
 #include "kernels/gemm/reference.hpp"
 #include "kernels/gemm/testbed.hpp"
-#include "kernels/measure/product_testbed.hpp"
 
 namespace kerf::gemm {
 namespace {
@@ -68,49 +66,42 @@ struct Arrangement {
   }
 };
 
-class ListedTestbed final : private Arrangement, public ProductTestbed {
+class ListedTestbed final : private Arrangement, public GemmTestbed {
  public:
   ListedTestbed(const Problem& problem, const Variants& variants, const Queue& queue)
       : Arrangement(problem, queue),
-        ProductTestbed({problem.type,
-                        {c.span, 1},
-                        1,
-                        nullptr,
-                        offsets.data<Index>(),
-                        offsets.bytes() / Index{sizeof(Index)}},
-                       16, problem.beta_is_zero, problem.deterministic, queue),
-        problem_(problem),
-        variants_(variants),
+        GemmTestbed(problem, variants,
+                    {problem.type,
+                     {c.span, 1},
+                     1,
+                     nullptr,
+                     offsets.data<Index>(),
+                     offsets.bytes() / Index{sizeof(Index)}},
+                    16, queue),
         a_(queue, a.span * size_of(problem.type)),
         b_(queue, b.span * size_of(problem.type)),
         pointers_{a.pointers_into(a_.data(), problem.type, queue),
                   b.pointers_into(b_.data(), problem.type, queue),
-                  c.pointers_into(result().data, problem.type, queue)},
-        operands_{alpha, pointers_[0].data(), pointers_[1].data(), beta(), pointers_[2].data()} {
+                  c.pointers_into(result().data, problem.type, queue)} {
     start({&a_, &b_});
   }
 
-  Run prepare(const Candidate& candidate) override {
-    return [plan = gemm::prepare(variants_, problem_, candidate, queue()), operands = operands_] {
-      plan(operands);
-    };
+ private:
+  [[nodiscard]] Operands operands() const override {
+    return {alpha, pointers_[0].data(), pointers_[1].data(), beta(), pointers_[2].data()};
   }
 
- private:
   void fill_inputs() override {
-    fill_random({problem_.type, {a.span, 1}, 1, a_.data()}, 1, queue());
-    fill_random({problem_.type, {b.span, 1}, 1, b_.data()}, 2, queue());
+    fill_random({problem().type, {a.span, 1}, 1, a_.data()}, 1, queue());
+    fill_random({problem().type, {b.span, 1}, 1, b_.data()}, 2, queue());
   }
 
   [[nodiscard]] Expected reference() const override {
-    return listed_reference(problem_, operands_, result(), queue());
+    return listed_reference(problem(), operands(), result(), queue());
   }
 
-  Problem problem_;
-  const Variants& variants_;
   GuardedBuffer a_, b_;
   std::array<Buffer, 3> pointers_;
-  Operands operands_;
 };
 
 }  // namespace

@@ -2,52 +2,49 @@
 
 #include "kernels/gemm/dispatch.hpp"
 #include "kernels/gemm/reference.hpp"
-#include "kernels/measure/product_testbed.hpp"
 
 namespace kerf::gemm {
 namespace {
 
-class GemmTestbed final : public ProductTestbed {
+class StridedTestbed final : public GemmTestbed {
  public:
-  GemmTestbed(const Problem& problem, const Variants& variants, const Queue& queue)
-      : ProductTestbed({problem.type, problem.c(), problem.batch, nullptr}, problem.align,
-                       problem.beta_is_zero, problem.deterministic, queue),
-        problem_(problem),
-        variants_(variants),
-        a_(queue, problem.a().span(problem.batch) * problem.input_bytes(), problem.align),
-        b_(queue, problem.b().span(problem.batch) * problem.input_bytes(), problem.align),
-        operands_{alpha, a_.data(), b_.data(), beta(), result().data} {
+  StridedTestbed(const Problem& p, const Variants& variants, const Queue& queue)
+      : GemmTestbed(p, variants, {p.type, p.c(), p.batch, nullptr}, p.align, queue),
+        a_(queue, p.a().span(p.batch) * p.input_bytes(), p.align),
+        b_(queue, p.b().span(p.batch) * p.input_bytes(), p.align) {
     start({&a_, &b_});
   }
 
-  Run prepare(const Candidate& candidate) override {
-    return [plan = gemm::prepare(variants_, problem_, candidate, queue()), operands = operands_] {
-      plan(operands);
-    };
+ private:
+  [[nodiscard]] Operands operands() const override {
+    return {alpha, a_.data(), b_.data(), beta(), result().data};
   }
 
- private:
   void fill_inputs() override {
-    const auto fill = problem_.has_f8_inputs ? fill_random_f8 : fill_random;
-    fill({problem_.type, problem_.a(), problem_.batch, a_.data()}, 1, queue());
-    fill({problem_.type, problem_.b(), problem_.batch, b_.data()}, 2, queue());
+    const Problem& p = problem();
+    const auto fill = p.has_f8_inputs ? fill_random_f8 : fill_random;
+    fill({p.type, p.a(), p.batch, a_.data()}, 1, queue());
+    fill({p.type, p.b(), p.batch, b_.data()}, 2, queue());
   }
 
   [[nodiscard]] Expected reference() const override {
-    return gemm::reference(problem_, operands_, queue());
+    return gemm::reference(problem(), operands(), queue());
   }
 
-  Problem problem_;
-  const Variants& variants_;
   GuardedBuffer a_, b_;
-  Operands operands_;
 };
 
 }  // namespace
 
+Testbed::Run GemmTestbed::prepare(const Candidate& candidate) {
+  return [plan = gemm::prepare(variants_, problem_, candidate, queue()), own = operands()] {
+    plan(own);
+  };
+}
+
 std::unique_ptr<Testbed> make_testbed(const Problem& problem, const Variants& variants,
                                       const Queue& queue) {
-  return std::make_unique<GemmTestbed>(problem, variants, queue);
+  return std::make_unique<StridedTestbed>(problem, variants, queue);
 }
 
 double testbed_bytes(const Problem& problem) {
