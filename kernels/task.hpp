@@ -70,6 +70,9 @@ class Task {
   /// What a plan would run, given the table. With an empty table, that is the first baseline.
   [[nodiscard]] virtual Choice choose(const Table& table, const Queue& queue) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Testbed> testbed(const Queue& queue) const = 0;
+  /// Whether it is short enough for its time to depend on the pages that its operands get, and
+  /// cheap enough to set up again.
+  [[nodiscard]] virtual bool depends_on_placement(const Device& /*device*/) const { return false; }
   /// Whether its testbed ends a run that takes too long.
   [[nodiscard]] virtual bool limits_its_trials() const { return false; }
 

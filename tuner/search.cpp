@@ -13,6 +13,12 @@ constexpr double finalist_margin = 1.1;
 /// Smaller gains do not survive a change of process, and so of memory addresses.
 double min_speedup(double baseline_us) { return std::clamp(1 + 0.7 / baseline_us, 1.015, 1.15); }
 
+/// Other pages for the operands have moved a short kernel's time by an eighth, and its rival's the
+/// other way. A lead that this could undo is raced again.
+int rematches_for(double time_us, double baseline_us) {
+  return baseline_us < 100 && baseline_us < 1.25 * time_us ? 2 : 0;
+}
+
 double time_of(const Attempt& attempt) { return median(attempt.trial.samples_us); }
 
 int rounds_within(double budget_us, double round_us, int fewest, int most) {
@@ -159,8 +165,14 @@ class Search {
       pair.push_back(*baseline);
     if (!retime(pair, rounds_to_confirm)) return;
 
-    const bool wins = clearly_faster(costs_of(pair.front()), costs_of(pair.back()),
-                                     min_speedup(time_of(pair.back())));
+    bool wins = clearly_faster(costs_of(pair.front()), costs_of(pair.back()),
+                               min_speedup(time_of(pair.back())));
+    for (int left = rematches_for(time_of(pair.front()), time_of(pair.back())); wins && left > 0;
+         --left) {
+      std::vector<Attempt> again = pair;
+      if (!retime(again, rounds_to_confirm)) return;
+      wins = paired_speedup(costs_of(again.front()), costs_of(again.back())) > 1;
+    }
     outcome_.winner = wins ? pair.front() : pair.back();
     if (has_baseline) outcome_.baseline = pair.back();
   }

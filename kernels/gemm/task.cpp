@@ -45,6 +45,11 @@ class GemmTask final : public Task {
 
   [[nodiscard]] ProblemKey key() const override { return key_of(problem_); }
   [[nodiscard]] std::string text() const override { return to_text(problem_); }
+  [[nodiscard]] bool depends_on_placement(const Device& device) const override {
+    return device.is_gpu && !problem_.is_listed() &&
+           cost().bytes <= 3.0 * static_cast<double>(device.cache_bytes);
+  }
+
   [[nodiscard]] double testbed_bytes() const override {
     if (!problem_.is_listed()) return gemm::testbed_bytes(problem_);
     return sum_over(problem_, listed_testbed_bytes);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <utility>
 
 #include "kernels/runtime/range.hpp"
 #include "tuner/error.hpp"
@@ -14,11 +15,20 @@ constexpr double hopeless_slowdown = 1.3;
 // Runs this long vary with the clocks rather than from sample to sample; the race settles them.
 constexpr double one_sample_from_us = 2000;
 constexpr double loading_from_us = 100;
+constexpr std::size_t most_earlier_testbeds = 3;
 
 }  // namespace
 
 DeviceEvaluator::DeviceEvaluator(const Task& task, Timer& timer, std::optional<std::size_t> samples)
-    : timer_(timer), samples_(samples), testbed_(task.testbed(timer.queue())) {}
+    : task_(task), timer_(timer), samples_(samples), testbed_(task.testbed(timer.queue())) {}
+
+void DeviceEvaluator::move_operands() {
+  const Queue& queue = timer_.queue();
+  if (!has_timed_ || !task_.depends_on_placement(queue.device())) return;
+  if (earlier_.size() == most_earlier_testbeds) earlier_.pop_front();
+  if (bytes_to_tune(task_, queue.device()) > static_cast<double>(queue.available_memory())) return;
+  earlier_.push_back(std::exchange(testbed_, task_.testbed(queue)));
+}
 
 Testbed::Run DeviceEvaluator::prepare(const Candidate& candidate, Trial& trial) {
   using Clock = std::chrono::steady_clock;
@@ -55,6 +65,7 @@ Testbed::Run DeviceEvaluator::admit(const Candidate& candidate, Trial& trial) {
 }
 
 double DeviceEvaluator::sample_us(const Testbed::Run& run, Trial& trial) {
+  has_timed_ = true;
   try {
     if (trial.status == Status::ok) return testbed_->sample_us(run, timer_);
   } catch (const TrialFailure& failure) {
@@ -78,6 +89,7 @@ Trial DeviceEvaluator::screen(const Candidate& candidate, double best_us) {
 }
 
 std::vector<Trial> DeviceEvaluator::race(const std::vector<Candidate>& candidates, int rounds) {
+  move_operands();
   std::vector<Trial> trials(candidates.size());
   std::vector<Testbed::Run> runs;
   runs.reserve(candidates.size());

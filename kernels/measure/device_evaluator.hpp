@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <set>
 
@@ -9,7 +10,7 @@
 
 namespace kerf {
 
-/// Checks and times a task's candidates on the timer's device.
+/// Checks and times a task's candidates on the timer's device. The task must outlive it.
 class DeviceEvaluator final : public Evaluator {
  public:
   /// With `samples`, screening takes that many of every candidate, however slow.
@@ -25,6 +26,9 @@ class DeviceEvaluator final : public Evaluator {
   [[nodiscard]] Provenance notes() const { return testbed_->notes(); }
 
  private:
+  /// Gives the task new operands, where that could change its times.
+  void move_operands();
+
   Testbed::Run prepare(const Candidate& candidate, Trial& trial);
 
   /// Sets the trial's status. The run is empty unless that is ok.
@@ -33,9 +37,12 @@ class DeviceEvaluator final : public Evaluator {
   /// Infinity if it failed, which then is the trial's status.
   double sample_us(const Testbed::Run& run, Trial& trial);
 
+  const Task& task_;
   Timer& timer_;
   std::optional<std::size_t> samples_;
   std::unique_ptr<Testbed> testbed_;
+  std::deque<std::unique_ptr<Testbed>> earlier_;  ///< Kept so that the next gets other pages.
+  bool has_timed_ = false;
   std::set<std::string> loaded_;
 };
 

@@ -65,6 +65,20 @@ TEST(Search, AShortKernelNeedsAWiderLead) {
   EXPECT_EQ(search_among({{"vendor", 10, 10}, {"own", 8, 8}}).winner->candidate.variant, "own");
 }
 
+TEST(Search, ANarrowLeadMustHoldInEveryRematch) {
+  const auto winner_if_later = [](double later_us) {
+    FakeEvaluator evaluator;
+    int samples = 0;
+    evaluator.time_us = [&](const Candidate& candidate, auto) {
+      return candidate.variant == "vendor" ? 25 : ++samples < 70 ? 22 : later_us;
+    };
+    return search(evaluator, std::vector<Candidate>{{"vendor", {}}, {"own", {}}})
+        .winner->candidate.variant;
+  };
+  EXPECT_EQ(winner_if_later(24.9), "own");
+  EXPECT_EQ(winner_if_later(26), "vendor");
+}
+
 TEST(Search, ACandidateThatFailsAnyCheckCannotWin) {
   const Outcome outcome =
       search_among({{"vendor", 100, 100}, {"wrong", -1, 1}, {"flaky", 2, -1}, {"good", 50, 50}});
