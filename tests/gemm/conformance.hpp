@@ -37,9 +37,9 @@ class ConformanceTest : public testing::TestWithParam<Scalar> {
     for (int i = 0; i < count; ++i) {
       check(random_problem(GetParam(), largest, random), configs_per_variant);
     }
-    // Hardly any random problem has every column aligned.
-    check("m=24 n=5 k=40", 1);
     for (const ListedVariant& variant : variants) {
+      // Hardly any random problem has every column aligned. FewAlignedColumns sees that it runs.
+      if (variant.name == "thin") continue;
       EXPECT_TRUE(runs[variant.name] > 0 || variant.has_open_space) << variant.name << " never ran";
     }
   }

@@ -37,6 +37,8 @@ TEST_P(GemmConformance, FewAlignedColumns) {
     check("m=56 n=37 k=104 batch=3 stride_b=0" + a, 8);
   }
   check("m=45 n=3 k=520 trans_a=T", 8);
+  for (const ListedVariant& variant : variants)
+    EXPECT_TRUE(variant.name != "thin" || runs[variant.name] > 0) << "thin never ran";
 }
 
 TEST_P(GemmConformance, RunsInAnotherThread) {
