@@ -167,28 +167,43 @@ struct Team {
            (tile + s.workers < s.whole_tiles || worker < s.sharers);
   }
 
-  /// For a C that the copy engine cannot address.
+  /// For a C that the copy engine cannot address. Eight lanes take a column, and write whole packs
+  /// but at its ends. Columns that are eight apart meet the packs alike, and the swizzle too.
   template <int Threads>
   KERF_DEVICE void copy_out(unsigned staged, int columns, const TilePlace& corner) const {
-    T* const first =
-        static_cast<T*>(p.c.c) + corner.matrix * p.c.stride + corner.column * p.c.ld + corner.row;
-    const auto copy = [&](auto word) {
-      using Word = decltype(word);
-      constexpr int width = sizeof(Word) / sizeof(T);
-      constexpr int lanes = at_most(32, group_rows / width);
-      const int end = min(columns, p.c.n - corner.column);
-      for (int row = threadIdx.x % lanes * width; row < min(group_rows, p.c.m - corner.row);
-           row += lanes * width) {
-#pragma unroll 4
-        for (int column = threadIdx.x % Threads / lanes; column < end; column += Threads / lanes) {
-          const unsigned from = staged + column * line_bytes + (2 * row ^ column % 8 * 16);
-          *reinterpret_cast<Word*>(first + column * p.c.ld + row) =
-              *static_cast<const Word*>(__cvta_shared_to_generic(from));
-        }
+    constexpr int step = Threads < 64 ? 8 : Threads / 8;
+    const int lane = static_cast<int>(threadIdx.x % 8);
+    const int rows = min(group_rows, p.c.m - corner.row);
+    const int end = min(columns, p.c.n - corner.column);
+    KERF_KEEP_ROLLED
+    for (int first = threadIdx.x % Threads / 8; first < step; first += Threads / 8) {
+      T* to = static_cast<T*>(p.c.c) + corner.matrix * p.c.stride +
+              (corner.column + first) * p.c.ld + corner.row;
+      const auto head = static_cast<int>(-reinterpret_cast<std::uintptr_t>(to) % 16 / sizeof(T));
+      const int body = head + 8 * lane;
+      const int tail = head + ((rows - head) & -8) + lane;
+      KERF_KEEP_ROLLED
+      for (int column = first; column < end; column += step, to += step * p.c.ld) {
+        const auto at = [&](int row) {
+          return __cvta_shared_to_generic(staged + column * line_bytes +
+                                          (2 * row % line_bytes ^ first % 8 * 16));
+        };
+        // Or the compiler works out each of the three addresses from the start of C.
+        asm("" : "+l"(to));
+        __builtin_assume(__isGlobal(to));
+        unsigned pairs[5];
+        KERF_UNROLL
+        for (int i = 0; i < 5; ++i) pairs[i] = *static_cast<unsigned*>(at((body & -2) + 2 * i));
+        const T at_head = *static_cast<T*>(at(lane));
+        const T at_tail = *static_cast<T*>(at(tail & (group_rows - 1)));
+        Pack<unsigned> pack;
+        KERF_UNROLL
+        for (int i = 0; i < 4; ++i) pack[i] = __funnelshift_r(pairs[i], pairs[i + 1], 16 * head);
+        if (body + 8 <= rows) *reinterpret_cast<Pack<unsigned>*>(to + body) = pack;
+        if (lane < min(head, rows)) to[lane] = at_head;
+        if (tail >= head && tail < rows) to[tail] = at_tail;
       }
-    };
-    if ((p.c.m | p.c.ld) % 4 == 0 && is_pack_aligned<4>(first)) return copy(uint2{});
-    copy(T{});
+    }
   }
 
   KERF_DEVICE void write_lent_tiles(int group) const {
@@ -223,12 +238,13 @@ struct Team {
                       {narrow_pair<T>(left[0], left[1]), narrow_pair<T>(left[2], left[3]),
                        narrow_pair<T>(right[0], right[1]), narrow_pair<T>(right[2], right[3])});
       }
-      if (lends) continue;
+      const bool is_full = filled + 64 == p.staged_columns || first + 64 >= TileN;
+      if (lends || !(p.has_c_map || is_full)) continue;
       order_with_copies();
       sync_group(group);
       if (!p.has_c_map) {
-        copy_out<group_threads>(staged, columns,
-                                {corner.row, corner.column + first, corner.matrix});
+        copy_out<group_threads>(staging_of(group), filled + columns,
+                                {corner.row, corner.column + first - filled, corner.matrix});
       } else if (is_leader) {
         KERF_UNROLL
         for (int j = 0; j < columns; j += c_box_columns(TileN))
