@@ -28,8 +28,8 @@ bool is_vendors(const std::string& variant) {
 
 /// By name, since the tables come from other builds.
 bool is_portable(const std::string& variant) {
-  static const std::set<std::string> for_one_vendor{"padded",   "mfma",      "wgmma", "mma",
-                                                    "mma_tf32", "mma_split", "thin"};
+  static const std::set<std::string> for_one_vendor{
+      "padded", "mfma", "wgmma", "wgmma_single", "mma", "mma_tf32", "mma_split", "thin"};
   return !is_baseline(variant) && !is_vendors(variant) && !for_one_vendor.contains(variant);
 }
 

@@ -22,6 +22,7 @@ Variants list(Scalar type) {
 #endif
 #if defined(KERF_WITH_WGMMA)
         {wgmma_variant(type), "wgmma", wgmma_source_hash},
+        {wgmma_single_variant(type), "wgmma_single", wgmma_single_source_hash},
 #endif
 #if defined(KERF_WITH_MMA)
         {thin_variant(type), "thin", thin_source_hash}, {mma_variant(type), "mma", mma_source_hash},

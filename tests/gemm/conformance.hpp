@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "kernels/dispatch.hpp"
 #include "kernels/gemm/task.hpp"
 #include "tests/gemm/problems.hpp"
 #include "tests/support/conformance.hpp"
@@ -38,10 +39,16 @@ class ConformanceTest : public testing::TestWithParam<Scalar> {
       check(random_problem(GetParam(), largest, random), configs_per_variant);
     }
     for (const ListedVariant& variant : variants) {
-      // Hardly any random problem has every column aligned. FewAlignedColumns sees that it runs.
-      if (variant.name == "thin") continue;
-      EXPECT_TRUE(runs[variant.name] > 0 || variant.has_open_space) << variant.name << " never ran";
+      // Hardly any random problem has every column aligned. Other tests see that these run.
+      if (variant.name != "thin" && variant.name != "wgmma_single") expect_ran(variant.name);
     }
+  }
+
+  /// If this build has it for the type.
+  void expect_ran(const std::string& name) {
+    const ListedVariant* variant = find_variant(variants, name);
+    EXPECT_TRUE(variant == nullptr || variant->has_open_space || runs[name] > 0)
+        << name << " never ran";
   }
 
   Queue queue;

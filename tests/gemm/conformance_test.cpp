@@ -37,8 +37,26 @@ TEST_P(GemmConformance, FewAlignedColumns) {
     check("m=56 n=37 k=104 batch=3 stride_b=0" + a, 8);
   }
   check("m=45 n=3 k=520 trans_a=T", 8);
-  for (const ListedVariant& variant : variants)
-    EXPECT_TRUE(variant.name != "thin" || runs[variant.name] > 0) << "thin never ran";
+  expect_ran("thin");
+}
+
+// Only a GPU has kernels that take nothing else, and for these types they have many tiles.
+TEST_P(GemmConformance, AlignedOperands) {
+  if (!queue.device().is_gpu || size_of(GetParam()) != 2) GTEST_SKIP();
+  for (const std::string a : {" trans_a=N", " trans_a=T"}) {
+    check("m=8 n=1 k=3 lda=8 ldb=8" + a, 20);
+    check("m=1048 n=301 k=2309 lda=2320 ldb=2312 ldc=1056" + a, 60);
+    check("m=280 n=150 k=200 batch=3 stride_a=0 beta=1" + a, 60);
+    check("m=264 n=17 k=72 batch=5 stride_b=0" + a, 20);
+  }
+  expect_ran("wgmma_single");
+}
+
+// Each column of C starts at another place within 16 bytes, and may end within the same.
+TEST_P(GemmConformance, UnalignedResults) {
+  for (const std::string m : {"m=3", "m=67", "m=127", "m=140 ldc=142"})
+    check(m + " n=70 k=24 align=" + std::to_string(size_of(GetParam())),
+          queue.device().is_gpu ? 12 : 1);
 }
 
 TEST_P(GemmConformance, RunsInAnotherThread) {

@@ -97,16 +97,16 @@ struct Fragments {
   }
 };
 
-/// The part of C that a warp's fragments cover.
-template <class T>
+/// The part of C that a warp's fragments cover. If `IsTurned`, they hold its transpose.
+template <class T, bool IsTurned = false>
 class Patch {
  public:
   KERF_DEVICE Patch(const Result& result, int matrix, int row, int column) : result_(result) {
-    row += lane_index() / 4;
-    column += lane_index() % 4 * 2;
+    (IsTurned ? column : row) += lane_index() / 4;
+    (IsTurned ? row : column) += lane_index() % 4 * 2;
     first_ = static_cast<T*>(result.c) + matrix * result.stride + column * result.ld + row;
-    rows_ = result.m - row;
-    columns_ = result.n - column;
+    (IsTurned ? columns_ : rows_) = result.m - row;
+    (IsTurned ? rows_ : columns_) = result.n - column;
   }
 
   /// sums = alpha sums + beta C. With no store among them, the loads overlap.
@@ -137,10 +137,10 @@ class Patch {
     for (int j = 0; j < 2 * N; ++j) {
       KERF_UNROLL
       for (int i = 0; i < 2 * M; ++i) {
-        work(sums.at[i / 2][j / 2][i % 2 * 2 + j % 2], line + 8 * i,
+        work(sums.at[i / 2][j / 2][i % 2 * 2 + j % 2], line + 8 * i * (IsTurned ? result_.ld : 1),
              8 * i < rows_ && j / 2 * 8 + j % 2 < columns_);
       }
-      line += (j % 2 == 0 ? 1 : 7) * result_.ld;
+      line += (j % 2 == 0 ? 1 : 7) * (IsTurned ? 1 : result_.ld);
       // Or the compiler works out every column's address first, and runs out of registers.
       asm("" : "+l"(line));
       __builtin_assume(__isGlobal(line));

@@ -25,8 +25,14 @@ KERF_DEVICE void take_more_registers() { asm volatile("setmaxnreg.inc.sync.align
 /// For a kernel that may start while the one before it still copies its inputs.
 KERF_DEVICE void await_earlier_kernel() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
 
+KERF_DEVICE void arrive_in_cluster() {
+  asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory");
+}
+KERF_DEVICE void await_cluster() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
+
 KERF_DEVICE void sync_cluster() {
-  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+  arrive_in_cluster();
+  await_cluster();
 }
 
 /// Among the 128 threads of one group.
@@ -103,9 +109,26 @@ KERF_DEVICE void store_box(const CUtensorMap& map, int3 at, unsigned from) {
 /// Until this thread's stores have read their shared memory.
 KERF_DEVICE void finish_stores() { asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory"); }
 
+/// Not put off until it is known to be needed.
+KERF_DEVICE uint4 load_shared(unsigned from) {
+  uint4 words;
+  asm volatile("ld.shared.v4.u32 {%0,%1,%2,%3}, [%4];"
+               : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+               : "r"(from)
+               : "memory");
+  return words;
+}
+
 /// Four 8 x 8 blocks, each of whose columns goes to the address of one of eight lanes.
 KERF_DEVICE void store_columns(unsigned to, uint4 pairs) {
   asm volatile("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1,%2,%3,%4};" ::"r"(to),
+               "r"(pairs.x), "r"(pairs.y), "r"(pairs.z), "r"(pairs.w)
+               : "memory");
+}
+
+/// The same for each of their rows.
+KERF_DEVICE void store_rows(unsigned to, uint4 pairs) {
+  asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1,%2,%3,%4};" ::"r"(to),
                "r"(pairs.x), "r"(pairs.y), "r"(pairs.z), "r"(pairs.w)
                : "memory");
 }

@@ -49,7 +49,6 @@ int Launch::resident_clusters(const Queue& queue) const {
 
 void Launch::operator()(dim3 clusters, const void* arguments, const Queue& queue,
                         bool starts_early) const {
-  queue.activate();
   void* only = const_cast<void*>(arguments);
   gpu::check(with_config(*this, clusters, starts_early, queue,
                          [&](auto config) { return cudaLaunchKernelExC(config, function, &only); }),

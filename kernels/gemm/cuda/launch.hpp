@@ -4,6 +4,8 @@
 
 namespace kerf::gemm {
 
+inline constexpr std::int64_t most_teams_in_y_or_z = 65535;
+
 /// How a kernel that Kokkos knows nothing of is started.
 struct Launch {
   const void* function;
@@ -14,7 +16,8 @@ struct Launch {
   /// device holds at once. Throws Unsupported if none.
   [[nodiscard]] int resident_clusters(const Queue& queue) const;
 
-  /// If it `starts_early`, the kernel must itself wait for the one before it.
+  /// The thread must have activated the device. If it `starts_early`, the kernel must itself wait
+  /// for the one before it.
   void operator()(dim3 clusters, const void* arguments, const Queue& queue,
                   bool starts_early) const;
 };

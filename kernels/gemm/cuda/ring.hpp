@@ -20,9 +20,11 @@ struct Ring {
 
   /// By the whole team. A stage is free once `readers` warps have arrived at its `empty`.
   KERF_DEVICE void start(int readers) const {
-    if (threadIdx.x < stages) {
-      full(threadIdx.x).start(1);
-      empty(threadIdx.x).start(readers);
+    // A warp's lanes start their barriers one after another, so four warps share the work.
+    if (const unsigned stage = threadIdx.x % 32 * 4 + threadIdx.x / 32;
+        threadIdx.x < 128 && stage < stages) {
+      full(stage).start(1);
+      empty(stage).start(readers);
       asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
     }
     __syncthreads();
@@ -36,35 +38,63 @@ struct Ring {
     return stage;
   }
 
+  /// By each reading warp, in every team of its cluster.
+  KERF_DEVICE void release(int stage, int cluster) const {
+    if (lane_index() < cluster) empty(stage).arrive_at(lane_index());
+  }
+
   /// By the first 2 or 4 `warps` of a group, which take turns: one alone is too slow for small
   /// stages. Each step of the worker's pieces fills `planes` stages, by `load(place, step, plane,
   /// stage)`.
   template <class Load>
   KERF_DEVICE void fill(const Schedule& schedule, int worker, int warps, int planes,
                         int stage_bytes, const Load& load) const {
-    // A parity tells only the last two rounds apart, so no warp may get a whole round ahead.
-    if (stages < warps) warps = 2;
-    int ahead = uniform(static_cast<int>(threadIdx.x / 32 % 4));
-    if (ahead >= warps) return;
-    Stage next{ahead, 1};
+    Filler filler = filler_among(warps);
+    if (filler.ahead >= filler.warps) return;
     Pieces pieces(schedule, worker);
     for (Piece piece; pieces.next(schedule, piece);) {
       const TilePlace place = schedule.place_of(piece.tile);
       await_earlier_kernel();
-      int turn = piece.first * planes + ahead;
-      KERF_KEEP_ROLLED
-      for (; turn < piece.end * planes; turn += warps, advance(next, warps)) {
-        empty(next.index).wait(next.parity);
-        if (is_elected()) {
-          full(next.index).arrive_and_expect(stage_bytes);
-          load(place, turn / planes, turn % planes, next.index);
-        }
-      }
-      ahead = turn - piece.end * planes;
+      take_turns(filler, piece.first * planes, piece.end * planes, stage_bytes,
+                 [&](int turn, int stage) { load(place, turn / planes, turn % planes, stage); });
     }
   }
 
+  /// Likewise for a single tile, by `load(step, stage)`.
+  template <class Load>
+  KERF_DEVICE void fill(int steps, int stage_bytes, const Load& load) const {
+    Filler filler = filler_among(4);
+    if (filler.ahead < filler.warps) take_turns(filler, 0, steps, stage_bytes, load);
+  }
+
  private:
+  struct Filler {
+    int warps;
+    int ahead;  ///< The turns of other warps before its next.
+    Stage next{ahead, 1};
+  };
+
+  /// A parity tells only the last two rounds apart, so no warp may get a whole round ahead.
+  KERF_DEVICE Filler filler_among(int warps) const {
+    return {stages < warps ? 2 : warps, uniform(static_cast<int>(threadIdx.x / 32 % 4))};
+  }
+
+  template <class Load>
+  KERF_DEVICE void take_turns(Filler& filler, int first, int end, int stage_bytes,
+                              const Load& load) const {
+    Stage& next = filler.next;
+    int turn = first + filler.ahead;
+    KERF_KEEP_ROLLED
+    for (; turn < end; turn += filler.warps, advance(next, filler.warps)) {
+      empty(next.index).wait(next.parity);
+      if (is_elected()) {
+        full(next.index).arrive_and_expect(stage_bytes);
+        load(turn, next.index);
+      }
+    }
+    filler.ahead = turn - end;
+  }
+
   KERF_DEVICE void advance(Stage& stage, int steps) const {
     stage.index += steps;
     if (stage.index >= stages) stage = {stage.index - stages, stage.parity ^ 1};

@@ -11,8 +11,6 @@ namespace kerf::gemm {
 namespace thin {
 namespace {
 
-constexpr std::int64_t most_teams_in_y_or_z = 65535;
-
 Config constants_of(const Kernel& kernel) {
   return {{"tile_m", kernel.tile_m}, {"tile_n", kernel.tile_n}, {"depth", kernel.depth}};
 }
@@ -38,14 +36,15 @@ Space space_of(const Problem& p, const Queue& queue) {
   // Each column of tiles reads A again, which only a small product can afford.
   space.prefer([=](const Config& c) {
     const std::int64_t width = c.at("tile_n");
-    return width < 2 * std::max<std::int64_t>(p.n, 5) && (width >= p.n || teams_of(c) <= 2 * units);
+    return width < 2 * std::max<std::int64_t>(p.n, 5) &&
+           (width >= p.n || teams_of(c) <= 2 * units ||
+            (2 * width >= p.n && teams_of(c) <= 8 * units));
   });
   // Every warp should have work. Teams do not share a tile, so a long k needs many tiles.
   space.prefer([=](const Config& c) {
     const std::int64_t k_per_turn = c.at("threads") / 32 * c.at("depth") * 4 * per_pack;
     const std::int64_t threads = teams_of(c) * c.at("threads");
-    return k_per_turn < 2 * p.k && (threads >= 192 * units || p.k <= 2 * k_per_turn) &&
-           (c.at("threads") > 128 || threads >= 512 * units);
+    return k_per_turn < 2 * p.k && (threads >= 192 * units || p.k <= 2 * k_per_turn);
   });
   return space;
 }
@@ -64,6 +63,7 @@ Plan prepare(const Problem& p, const Config& config, const Queue& queue) {
                               {operands.b, p.ldb, p.stride_b},
                               Result::of(p, operands),
                               static_cast<int>(p.k)};
+    queue.activate();
     launch(grid, &arguments, queue, false);
   };
 }

@@ -2,9 +2,7 @@
 // engine keep a ring of panels full, for its cluster's other teams too, and one or two groups of
 // warps multiply.
 
-#include "kernels/gemm/cuda/ring.hpp"
-#include "kernels/gemm/cuda/wgmma_instructions.hpp"
-#include "kernels/gemm/cuda/wgmma_kernels.hpp"
+#include "kernels/gemm/cuda/wgmma_steps.hpp"
 
 namespace kerf::gemm::wgmma {
 namespace {
@@ -80,38 +78,13 @@ struct Team {
         });
   }
 
-  KERF_DEVICE void release(int stage) const {
-    if (lane_index() < cluster) ring.empty(stage).arrive_at(lane_index());
-  }
+  KERF_DEVICE void release(int stage) const { ring.release(stage, cluster); }
 
   template <bool AByK, bool BByK>
   KERF_DEVICE void start_step(Sums& sums, int group, int a_stage, int b_stage, bool adds) const {
     const unsigned a = panels + a_stage * stage_bytes + group * group_rows * line_bytes;
     const unsigned b = panels + b_stage * stage_bytes + a_bytes;
-    KERF_UNROLL
-    for (int k = 0; k < line_elements; k += 16) {
-      start_product<T, AByK, BByK>(sums, describe<AByK>(a, k), describe<BByK>(b, k), adds || k > 0);
-    }
-  }
-
-  template <bool AByK, bool BByK>
-  KERF_DEVICE void accumulate(Sums& sums, int group, int steps, Stage& next) const {
-    int previous = 0;
-    sums.clear();
-    pin(sums);
-    KERF_KEEP_ROLLED
-    for (int step = 0; step < steps; ++step) {
-      const int stage = ring.take(next);
-      begin_products();
-      start_step<AByK, BByK>(sums, group, stage, stage, true);
-      commit_products();
-      await_products<1>();
-      if (step > 0) release(previous);
-      previous = stage;
-    }
-    await_products<0>();
-    pin(sums);
-    release(previous);
+    start_line<T, AByK, BByK>(sums, a, b, adds);
   }
 
   /// The six products of planes that matter to f32, the smallest first. Tensor cores truncate
@@ -152,7 +125,9 @@ struct Team {
     if constexpr (is_split) {
       accumulate_planes<AByK, BByK>(sums, group, steps, next);
     } else {
-      accumulate<AByK, BByK>(sums, group, steps, next);
+      accumulate_through(ring, next, steps, cluster, sums, [&](int stage) {
+        start_step<AByK, BByK>(sums, group, stage, stage, true);
+      });
     }
   }
 
@@ -231,13 +206,8 @@ struct Team {
       }
       const unsigned staged = staging_of(group) + filled * line_bytes;
       KERF_UNROLL
-      for (int j = 0; j < columns; j += 16) {
-        const auto& left = sums.at[0][(first + j) / 8];
-        const auto& right = sums.at[0][(first + j) / 8 + 1];
-        store_columns(staged + j * line_bytes + own,
-                      {narrow_pair<T>(left[0], left[1]), narrow_pair<T>(left[2], left[3]),
-                       narrow_pair<T>(right[0], right[1]), narrow_pair<T>(right[2], right[3])});
-      }
+      for (int j = 0; j < columns; j += 16)
+        store_columns(staged + j * line_bytes + own, narrow_blocks<T>(sums, first + j));
       const bool is_full = filled + 64 == p.staged_columns || first + 64 >= TileN;
       if (lends || !(p.has_c_map || is_full)) continue;
       order_with_copies();
