@@ -52,6 +52,26 @@ TEST_P(GemmConformance, AlignedOperands) {
   expect_ran("wgmma_single");
 }
 
+// A team that ends while its cluster's other one still signals it faults the device.
+TEST_P(GemmConformance, ManyShortLivedClusters) {
+  const Problem problem =
+      problem_of("m=1048 n=301 k=2312 trans_a=T", {{"type", std::string(to_text(GetParam()))}});
+  if (find_variant(variants, "wgmma_single") == nullptr) GTEST_SKIP();
+  const auto task = make_task(problem, variants);
+  const auto testbed = task->testbed(queue);
+  const Testbed::Run run = testbed->prepare({"wgmma_single",
+                                             {{"tile_m", 16},
+                                              {"tile_n", 32},
+                                              {"turned", 0},
+                                              {"cluster", 2},
+                                              {"ring_kib", 104},
+                                              {"stagger", 1}}});
+  EXPECT_EQ(testbed->fault_of([&] {
+    for (int i = 0; i < 2000; ++i) run();
+  }),
+            std::nullopt);
+}
+
 // Each column of C starts at another place within 16 bytes, and may end within the same.
 TEST_P(GemmConformance, UnalignedResults) {
   for (const std::string m : {"m=3", "m=67", "m=127", "m=140 ldc=142"})

@@ -25,14 +25,8 @@ KERF_DEVICE void take_more_registers() { asm volatile("setmaxnreg.inc.sync.align
 /// For a kernel that may start while the one before it still copies its inputs.
 KERF_DEVICE void await_earlier_kernel() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
 
-KERF_DEVICE void arrive_in_cluster() {
-  asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory");
-}
-KERF_DEVICE void await_cluster() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
-
 KERF_DEVICE void sync_cluster() {
-  arrive_in_cluster();
-  await_cluster();
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
 /// Among the 128 threads of one group.

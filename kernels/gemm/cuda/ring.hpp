@@ -14,20 +14,23 @@ struct Stage {
 struct Ring {
   unsigned barriers;
   int stages;
+  int cluster = 1;  ///< The teams that fill each other's rings.
 
   [[nodiscard]] KERF_DEVICE Barrier full(int stage) const { return {barriers + 16 * stage}; }
   [[nodiscard]] KERF_DEVICE Barrier empty(int stage) const { return {barriers + 16 * stage + 8}; }
 
-  /// By the whole team. A stage is free once `readers` warps have arrived at its `empty`.
+  /// By the whole team. A stage is free once `readers` warps of each team have arrived at its
+  /// `empty`.
   KERF_DEVICE void start(int readers) const {
     // A warp's lanes start their barriers one after another, so four warps share the work.
     if (const unsigned stage = threadIdx.x % 32 * 4 + threadIdx.x / 32;
         threadIdx.x < 128 && stage < stages) {
       full(stage).start(1);
-      empty(stage).start(readers);
+      empty(stage).start(readers * cluster);
       asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
     }
     __syncthreads();
+    if (cluster > 1) sync_cluster();
   }
 
   /// Waits until the next stage is full, and returns its number.
@@ -39,7 +42,7 @@ struct Ring {
   }
 
   /// By each reading warp, in every team of its cluster.
-  KERF_DEVICE void release(int stage, int cluster) const {
+  KERF_DEVICE void release(int stage) const {
     if (lane_index() < cluster) empty(stage).arrive_at(lane_index());
   }
 
@@ -58,13 +61,16 @@ struct Ring {
       take_turns(filler, piece.first * planes, piece.end * planes, stage_bytes,
                  [&](int turn, int stage) { load(place, turn / planes, turn % planes, stage); });
     }
+    drain(filler);
   }
 
   /// Likewise for a single tile, by `load(step, stage)`.
   template <class Load>
   KERF_DEVICE void fill(int steps, int stage_bytes, const Load& load) const {
     Filler filler = filler_among(4);
-    if (filler.ahead < filler.warps) take_turns(filler, 0, steps, stage_bytes, load);
+    if (filler.ahead >= filler.warps) return;
+    take_turns(filler, 0, steps, stage_bytes, load);
+    drain(filler);
   }
 
  private:
@@ -93,6 +99,17 @@ struct Ring {
       }
     }
     filler.ahead = turn - end;
+  }
+
+  /// No team may end while another's arrival at its barriers is on the way. A relaxed barrier of
+  /// the cluster can overtake that arrival, so each is awaited.
+  KERF_DEVICE void drain(Filler& filler) const {
+    if (cluster == 1) return;
+    KERF_KEEP_ROLLED
+    for (int turn = filler.ahead; turn < stages; turn += filler.warps) {
+      empty(filler.next.index).wait(filler.next.parity);
+      advance(filler.next, filler.warps);
+    }
   }
 
   KERF_DEVICE void advance(Stage& stage, int steps) const {

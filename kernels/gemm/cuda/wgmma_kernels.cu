@@ -33,7 +33,7 @@ struct Team {
   const Arguments& p;
   unsigned panels;
   Ring ring;
-  int cluster = p.cluster_m * p.cluster_n;
+  int cluster = ring.cluster;
   int rank = static_cast<int>(blockIdx.x & (cluster - 1));
   int worker = static_cast<int>(blockIdx.x >> cluster / 2);
   int rank_m = rank & (p.cluster_m - 1);
@@ -78,8 +78,6 @@ struct Team {
         });
   }
 
-  KERF_DEVICE void release(int stage) const { ring.release(stage, cluster); }
-
   template <bool AByK, bool BByK>
   KERF_DEVICE void start_step(Sums& sums, int group, int a_stage, int b_stage, bool adds) const {
     const unsigned a = panels + a_stage * stage_bytes + group * group_rows * line_bytes;
@@ -106,7 +104,7 @@ struct Team {
       start_step<AByK, BByK>(part, group, middle, middle, true);
       commit_products();
       await_products<1>();
-      release(low);
+      ring.release(low);
       begin_products();
       start_step<AByK, BByK>(part, group, middle, high, true);
       start_step<AByK, BByK>(part, group, high, middle, true);
@@ -114,8 +112,8 @@ struct Team {
       commit_products();
       await_products<0>();
       pin(part);
-      release(high);
-      release(middle);
+      ring.release(high);
+      ring.release(middle);
       sums.add([&](int number) { return part.at[0][number]; });
     }
   }
@@ -125,7 +123,7 @@ struct Team {
     if constexpr (is_split) {
       accumulate_planes<AByK, BByK>(sums, group, steps, next);
     } else {
-      accumulate_through(ring, next, steps, cluster, sums, [&](int stage) {
+      accumulate_through(ring, next, steps, sums, [&](int stage) {
         start_step<AByK, BByK>(sums, group, stage, stage, true);
       });
     }
@@ -290,8 +288,7 @@ struct Team {
       prefetch_map(p.b_map);
       if (p.has_c_map) prefetch_map(p.c_map);
     }
-    ring.start(4 * p.groups * cluster);
-    if (cluster > 1) sync_cluster();
+    ring.start(4 * p.groups);
     const int group = uniform(static_cast<int>(threadIdx.x / group_threads)) - 1;
     constexpr bool needs_registers = TileN * (is_split ? 2 : 1) > 128;
     if (group < 0) {
@@ -305,8 +302,6 @@ struct Team {
       if constexpr (needs_registers) take_more_registers();
       consume(group);
     }
-    // No team may end while another can still arrive at its barriers.
-    if (cluster > 1) sync_cluster();
   }
 };
 
@@ -317,7 +312,9 @@ __global__ void __launch_bounds__(3 * group_threads, 1)
   const auto panels = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   const int lines = arguments.stages * (arguments.groups * group_rows + TileN) +
                     arguments.groups * arguments.staged_columns;
-  Team<T, TileN>{arguments, panels, {panels + lines * line_bytes, arguments.stages}}.run();
+  const Ring ring{panels + lines * line_bytes, arguments.stages,
+                  arguments.cluster_m * arguments.cluster_n};
+  Team<T, TileN>{arguments, panels, ring}.run();
 }
 
 template <class T, int... TileN>

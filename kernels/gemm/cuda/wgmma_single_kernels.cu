@@ -117,7 +117,7 @@ struct Team {
   KERF_DEVICE void accumulate(Sums& sums, int group) const {
     const int own = group * group_rows * line_bytes;
     Stage next;
-    accumulate_through(ring, next, p.steps, p.cluster, sums, [&](int stage) {
+    accumulate_through(ring, next, p.steps, sums, [&](int stage) {
       KERF_UNROLL
       for (int line = 0; line < depth; ++line) {
         const unsigned a = panels + (stage * depth + line) * both_bytes;
@@ -134,13 +134,10 @@ struct Team {
     const Out outlet(p.c, corner, top + tile_m, panels + group * Out::columns * Out::pitch);
     Sums sums;
     accumulate(sums, group);
-    // No team may end while the other can still arrive at its barriers.
-    if (p.cluster > 1) arrive_in_cluster();
     asm volatile("bar.sync 3, %0;" ::"r"(p.groups * group_threads) : "memory");
     outlet.stage(sums);
     sync_group(group);
     outlet.write();
-    if (p.cluster > 1) await_cluster();
   }
 
   KERF_DEVICE void run() const {
@@ -148,8 +145,7 @@ struct Team {
       prefetch_map(p.a_map);
       prefetch_map(p.b_map);
     }
-    ring.start(4 * p.groups * p.cluster);
-    if (p.cluster > 1) sync_cluster();
+    ring.start(4 * p.groups);
     const int group = uniform(static_cast<int>(threadIdx.x / group_threads)) - 1;
     if (group < 0) return produce();
     consume(group);
@@ -163,7 +159,7 @@ __global__ void __launch_bounds__(3 * group_threads, 1)
   // Without `uniform`, the compiler asks for this address again in every step.
   const auto barriers =
       static_cast<unsigned>(uniform(static_cast<int>(__cvta_generic_to_shared(shared))));
-  Team<T, form, Width>{arguments, {barriers, arguments.stages}}.run();
+  Team<T, form, Width>{arguments, {barriers, arguments.stages, arguments.cluster}}.run();
 }
 
 template <class T, Form form, int... Width>

@@ -18,7 +18,7 @@ KERF_DEVICE void start_line(Sums& sums, unsigned a, unsigned b, bool adds) {
 /// Sums the products that `start(stage)` starts, over the ring's next `steps` stages.
 template <class Sums, class Start>
 KERF_DEVICE void accumulate_through(const hopper::Ring& ring, hopper::Stage& next, int steps,
-                                    int cluster, Sums& sums, const Start& start) {
+                                    Sums& sums, const Start& start) {
   int previous = 0;
   sums.clear();
   pin(sums);
@@ -29,12 +29,12 @@ KERF_DEVICE void accumulate_through(const hopper::Ring& ring, hopper::Stage& nex
     start(stage);
     commit_products();
     await_products<1>();
-    if (step > 0) ring.release(previous, cluster);
+    if (step > 0) ring.release(previous);
     previous = stage;
   }
   await_products<0>();
   pin(sums);
-  ring.release(previous, cluster);
+  ring.release(previous);
 }
 
 /// The 16 columns from `first`, as four blocks of 8 x 8 for shared memory.
