@@ -52,7 +52,8 @@ struct WindowKernel {
       for (int i = 0; i < at_once; ++i) {
         const unsigned column = ((window.base + held[i]) << window.shift) + within;
         if (first + i * threads < count && column < static_cast<unsigned>(product.a.cols))
-          start_copy(slots + 1 + first + i * threads, product.x + column, 1);
+          start_copy(slots + place_of_slot(1 + first + i * threads, sizeof(T)), product.x + column,
+                     1);
       }
     }
   }
@@ -185,7 +186,7 @@ Variant windowed_variant_for() {
             space.axis(kernels.axis()).axis("prefetch", {0, 4});
             space.require("a single contiguous column", problem.is_vector());
             space.require("more team scratch than the device has",
-                          (window_entries / 8 + 1 + window_slots) * int{sizeof(T)} <=
+                          (window_entries / 8 + window_slots) * int{sizeof(T)} + 128 <=
                               queue.device().scratch_bytes);
             // A CPU's caches already keep what a stretch of rows needs of X.
             return space.prefer(queue.device().is_gpu);

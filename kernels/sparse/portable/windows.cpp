@@ -82,7 +82,7 @@ struct Encode {
   static constexpr int scratch_bytes = (2 * window_entries + threads) * sizeof(int);
 
   Origins origins;
-  int sector_shift;
+  int element_bytes, sector_shift;
 
   /// Bitonic.
   KERF_INLINE static void sort(const Team& team, int* columns) {
@@ -157,7 +157,8 @@ struct Encode {
           if (entry < 0) return;
           const int column = origins.csr.columns[entry];
           const int key = count_while(count, [&](int at) { return keys[at] < column >> shift; });
-          codes.add(j, 1 + (key << shift) + (column & ((1 << shift) - 1)));
+          codes.add(
+              j, place_of_slot(1 + (key << shift) + (column & ((1 << shift) - 1)), element_bytes));
         });
     const Index start = origins.starts[row] - origins.firsts[index];
     codes.add_place(static_cast<unsigned>(row - origins.format.windows[index].row),
@@ -264,9 +265,9 @@ WindowedMatrix::WindowedMatrix(const Problem& problem, int depth, const Queue& q
   visit_depth(depth, [&](auto constant) {
     using Kernel = Encode<decltype(constant)::value>;
     launch_teams<1024>("kerf::encode", queue, {count, Kernel::threads, Kernel::scratch_bytes},
-                       Kernel{origins, sector_shift});
+                       Kernel{origins, size_of(type_), sector_shift});
   });
-  scratch_elements_ = most_scratch_elements(windows_, queue);
+  scratch_elements_ = round_up(most_scratch_elements(windows_, queue), 128 / size_of(type_));
   take_values(csr_.values);
 }
 

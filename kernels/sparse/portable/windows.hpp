@@ -13,6 +13,13 @@ inline constexpr int window_entries = 2048;
 /// The elements of X that a team stages at most. They follow one zero, for entries of no column.
 inline constexpr int window_slots = 2304;
 
+/// Where a slot is kept in scratch. Threads with runs of neighbouring columns would otherwise all
+/// read the same bank at once.
+KERF_INLINE unsigned place_of_slot(unsigned slot, unsigned element_bytes) {
+  const unsigned per_line = 128 / element_bytes;
+  return slot ^ slot / per_line % per_line;
+}
+
 struct alignas(16) Window {
   int row;   ///< That it starts in.
   int base;  ///< What its keys count from.
