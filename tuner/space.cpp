@@ -90,16 +90,19 @@ std::vector<Config> Space::enumerate() const {
 }
 
 std::optional<Point> Space::point_of(const Config& config) const {
-  const auto is_chosen = [&](const Config& choice) {
-    return std::includes(config.begin(), config.end(), choice.begin(), choice.end());
-  };
   Point point;
   std::size_t parameters = 0;
   for (const auto& choices : axes_) {
-    const auto choice = std::find_if(choices.begin(), choices.end(), is_chosen);
-    if (choice == choices.end()) return std::nullopt;
-    parameters += choice->size();
-    point.push_back(choice - choices.begin());
+    // One choice may be another with a further parameter.
+    const Config* fullest = nullptr;
+    for (const Config& choice : choices) {
+      if (std::ranges::includes(config, choice) &&
+          (fullest == nullptr || choice.size() > fullest->size()))
+        fullest = &choice;
+    }
+    if (fullest == nullptr) return std::nullopt;
+    parameters += fullest->size();
+    point.push_back(fullest - choices.data());
   }
   return parameters == config.size() ? std::optional(point) : std::nullopt;
 }

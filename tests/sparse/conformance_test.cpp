@@ -69,6 +69,15 @@ TEST_P(SparseConformance, RowsThatSpanManyTeams) {
       5, 30000, [](int row) { return row % 2 == 0 ? 9000 : 0; }, random));
 }
 
+// Windows end on whole rows up to half their size, and are laid 128 at a time.
+TEST_P(SparseConformance, UnevenRowsOverManyWindows) {
+  for (const int longest : {1024, 1025}) {
+    check(random_matrix(
+              30000, 2002, [=](int row) { return row % 500 < 2 ? longest : row % 31; }, random),
+          {}, 2);
+  }
+}
+
 TEST_P(SparseConformance, MostlyEmptyRows) {
   check_every_way(random_matrix(
       9000, 40, [](int row) { return row % 3000 == 17 ? 30 : 0; }, random));

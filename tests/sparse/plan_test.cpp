@@ -71,6 +71,15 @@ TEST_F(SparsePlanTest, EveryCandidateMultipliesAndTakesNewValues) {
   }
 }
 
+TEST_F(SparsePlanTest, StagesAnXThatIsNotAligned) {
+  const Candidate windowed{"windowed", {{"depth", 8}, {"resident", 1536}, {"prefetch", 0}}};
+  const SparsePlan plan = plan_for(x, y, table_with(windowed));
+  ASSERT_EQ(plan.candidate(), windowed);
+  const auto numbers = view_of<double>({NAN, 2, 20, 200, INFINITY});
+  plan.run(1, Kokkos::View<double*>(numbers.data() + 1, 4), 0, y);
+  EXPECT_THAT(content_of(y), ElementsAre(402, 0, 60));
+}
+
 TEST_F(SparsePlanTest, FewCallsDoNotPayForAConversion) {
   const Table table = table_with({"merge", {{"depth", 4}, {"index_bits", 16}, {"prefetch", 0}}});
   EXPECT_EQ(plan_for(x, y, table, {.calls = 900}).candidate(), csr);

@@ -35,6 +35,13 @@ TEST(Space, NamesTheBrokenRequirement) {
               Optional(HasSubstr("less scratch")));
 }
 
+TEST(Space, TellsAChoiceFromOneThatAddsAParameter) {
+  Space space;
+  space.axis({{{"threads", 64}}, {{"threads", 64}, {"shares", 1}}});
+  EXPECT_THAT(space.point_of({{"threads", 64}}), Optional(ElementsAre(0)));
+  EXPECT_THAT(space.point_of({{"threads", 64}, {"shares", 1}}), Optional(ElementsAre(1)));
+}
+
 TEST(Space, ObjectsToConfigsOffItsAxes) {
   for (const Config& config : {Config{{"m", 8}, {"n", 16}, {"split", 1}}, Config{{"split", 1}},
                                Config{{"m", 8}, {"n", 4}, {"split", 1}, {"more", 1}}}) {

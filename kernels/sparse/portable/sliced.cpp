@@ -1,7 +1,10 @@
 // Products from a SlicedMatrix, a thread for each row. The three variants differ in which rows
 // share their indices, and so in how few bytes besides the values they read.
 
+#include <bit>
+
 #include "kernels/portable/compiled.hpp"
+#include "kernels/sparse/portable/hints.hpp"
 #include "kernels/sparse/portable/row_product.hpp"
 #include "kernels/sparse/portable/slices.hpp"
 #include "kernels/sparse/portable/structure.hpp"
@@ -14,31 +17,99 @@ enum Prefetch {
   nothing,
   later_rows,     ///< The row data of a team that starts later, and its part of X.
   later_entries,  ///< Also that team's first entries.
-  own_entries,    ///< Its own rows' entries, some steps on. This one is compiled in.
 };
 
-template <class T, class Product, bool PrefetchesOwn>
+constexpr int most_sharing_threads = 128;
+
+/// How a team takes its rows.
+enum class Form {
+  once,     ///< One for each thread.
+  passes,   ///< One for each thread, again and again.
+  sharing,  ///< A single slice, of which each warp has a stretch.
+};
+
+template <class T, int Width, int Depth, Form form>
 struct SlicedKernel {
+  using Product = RowProduct<T, Width, built_for_gpu ? Depth : 1>;
+  using Sums = typename Product::Sums;
+
   Product product;
   LongRows long_rows;
   Slices format;
   const T* values;
   unsigned passes, ahead;
+  int sharing_shift;
   bool prefetches_entries;
 
+  /// A row's entries from its `first`, which is a multiple of 4.
+  struct Stretch {
+    int list, first, count;
+    const T* values;
+    std::int64_t base;
+  };
+
+  /// The next indices load with these values, so X never waits for its index.
   template <class Index>
-  KERF_INLINE auto dot(const Slice& slice, int list, std::uint32_t base, const T* own, int length,
-                       std::int64_t block) const {
-    const Index* indices = format.indices_of<const Index>(slice) + list;
-    const unsigned lists = slice.lists;
-    return product.dot(block, length, [&](int j) {
-      constexpr int lead = 12;
-      if (PrefetchesOwn && j + lead < length) {
-        prefetch(own + (j + lead) * slice_rows);
-        prefetch(indices + (j + lead) * lists);
+  KERF_INLINE T dot_with_vector(const Slice& slice, const Stretch& own) const {
+    // Wide indices take more registers.
+    constexpr int depth = sizeof(Index) == 4 && Depth > 4 ? Depth - 4 : Depth;
+    using Quad = Pack<std::uint32_t, sizeof(Index)>;
+    const Quad* next =
+        format.indices_of<const Quad>(slice) + (own.first / 4 * slice.lists + own.list);
+    const T* from = settled(own.values);
+    const T* const x = settled(product.x + own.base);
+    Quad quads[depth / 4];
+    T factors[depth];
+    T elements[depth];
+    int count = own.count;
+    const auto load_quads = [&] {
+      KERF_UNROLL
+      for (int i = 0; i < depth / 4; ++i, next += slice.lists)
+        quads[i] = 4 * i < count ? *next : Quad{};
+    };
+    const auto load_turn = [&] {
+      KERF_UNROLL
+      for (int j = 0; j < depth; ++j)
+        factors[j] = j < count ? load_once(from + j * slice_rows) : T{};
+      KERF_UNROLL
+      for (int j = 0; j < depth; ++j) {
+        const unsigned word = quads[j / 4][j % 4 * sizeof(Index) / 4];
+        const unsigned index = sizeof(Index) == 4 ? word : j % 2 == 0 ? word & 0xFFFF : word >> 16;
+        elements[j] = j < count ? x[settled(index)] : T{};
       }
-      return Term<T>{load_once(own + j * slice_rows), base + indices[j * lists]};
-    });
+      from += depth * slice_rows;
+      count -= depth;
+      load_quads();
+    };
+    T sum{};
+    const auto add_turn = [&] {
+      KERF_UNROLL
+      for (int j = 0; j < depth; ++j) add_product(sum, factors[j], elements[j]);
+    };
+    load_quads();
+    load_turn();
+    // The loop ends with its loads, or the compiler would put some off until others have come.
+    KERF_KEEP_ROLLED
+    while (count > 0) {
+      add_turn();
+      load_turn();
+    }
+    add_turn();
+    return sum;
+  }
+
+  template <class Index>
+  KERF_INLINE Sums dot(const Slice& slice, const Stretch& own, std::int64_t block) const {
+    if constexpr (Width == 1) {
+      return {{dot_with_vector<Index>(slice, own)}};
+    } else {
+      const Index* indices = format.indices_of<const Index>(slice);
+      return product.dot(block, own.count, [&](int j) {
+        return Term<T>{
+            load_once(own.values + j * slice_rows),
+            static_cast<unsigned>(own.base) + indices[Slices::index_at(slice, own.list, j)]};
+      });
+    }
   }
 
   /// Short rows leave a thread too little to load at once, so its waits must be short instead.
@@ -63,43 +134,84 @@ struct SlicedKernel {
     if (later < product.a.cols) prefetch(product.x + later);
   }
 
-  KERF_INLINE void compute(unsigned position, std::int64_t block) const {
+  struct Share {
+    int row;  ///< Negative for none.
+    Sums sums;
+  };
+
+  KERF_INLINE Share share_of(unsigned position, std::int64_t block, int part) const {
     const Slice slice = format.slices[position / slice_rows];
     const Lane lane = format.lanes[position];
-    const int length = lane.length;
-    const int list = format.list_at(position);
     const unsigned row = position / largest_window * largest_window + lane.row;
-    const std::uint32_t base = slice.base + format.anchor_of(row);
-    const T* own = values + Slices::first_value(slice, position);
-    if (ahead != 0) look_ahead(position);
     // No early return, which would make the loads above wait for each other.
-    const int count = length == Lane::absent ? 0 : length;
-    const auto sums = slice.index_bytes == 2
-                          ? dot<std::uint16_t>(slice, list, base, own, count, block)
-                          : dot<std::uint32_t>(slice, list, base, own, count, block);
-    if (length != Lane::absent) product.write(row, block, sums);
+    Stretch own{format.list_at(position), 0, lane.length == Lane::absent ? 0 : lane.length,
+                values + Slices::first_value(slice, position),
+                std::int64_t{static_cast<int>(slice.base)} + format.anchor_of(row)};
+    if constexpr (form == Form::sharing) {
+      const int quads = ceil_div(int{slice.strips}, 4);
+      own.first = (part * quads >> sharing_shift) * 4;
+      own.count = at_most(((part + 1) * quads >> sharing_shift) * 4, own.count) - own.first;
+      own.values += own.first * slice_rows;
+    }
+    if (ahead != 0 && part == 0) look_ahead(position);
+    return {lane.length != Lane::absent ? static_cast<int>(row) : -1,
+            slice.index_bytes == 2 ? dot<std::uint16_t>(slice, own, block)
+                                   : dot<std::uint32_t>(slice, own, block)};
   }
 
-  KERF_INLINE void operator()(const Team& team) const {
+  KERF_INLINE void compute(unsigned position, std::int64_t block) const {
+    if (position >= format.positions) return;
+    const Share share = share_of(position, block, 0);
+    if (share.row >= 0) product.write(share.row, block, share.sums);
+  }
+
+  /// Long rows make few and long-lived threads, whose last ones leave memory idle.
+  KERF_INLINE void share_slice(const Team& team, unsigned slice) const {
+    Sums* const parts = team.scratch<Sums>();
+    PerThread<Share, most_sharing_threads> shares;
+    team.each_thread([&](int thread) {
+      shares[thread] =
+          share_of(slice * slice_rows + (thread & (slice_rows - 1)), 0, thread / slice_rows);
+      parts[thread] = shares[thread].sums;
+    });
+    team.barrier();
+    team.each_thread([&](int thread) {
+      Share& share = shares[thread];
+      if (thread >= slice_rows || share.row < 0) return;
+      KERF_KEEP_ROLLED
+      for (int other = thread + slice_rows; other < team.threads(); other += slice_rows)
+        share.sums = share.sums + parts[other];
+      product.write(share.row, 0, share.sums);
+    });
+  }
+
+  KERF_INLINE void compute_team(const Team& team) const {
     if (team.index() < long_rows.teams) return long_rows.compute(team, product);
     std::int64_t index = team.index() - long_rows.teams;
+    if constexpr (form == Form::sharing) return share_slice(team, static_cast<unsigned>(index));
     const std::int64_t block = product.peel_block(index);
     team.each_thread([&](int thread) {
       const unsigned threads = team.threads();
+      if constexpr (form == Form::once)
+        return compute(static_cast<unsigned>(index) * threads + thread, block);
       unsigned first = static_cast<unsigned>(index) * passes * threads;
       KERF_KEEP_ROLLED
       for (unsigned pass = 0; pass < passes; ++pass, first += threads) {
         // The slices rotate, or the same warps would get each window's longest rows.
-        const unsigned position = first + ((thread + pass * slice_rows) & (threads - 1));
-        if (position < format.positions) compute(position, block);
+        compute(first + ((thread + pass * slice_rows) & (threads - 1)), block);
       }
     });
   }
+
+  KERF_INLINE void operator()(const Team& team) const {
+    compute_team(team);
+    end_thread();
+  }
 };
 
-template <class T, int Width, int Depth, int Resident, bool PrefetchesOwn>
+template <class T, int Width, int Depth, int Resident, Form form>
 Plan plan(const Problem& problem, const Config& config, Sharing sharing, const Queue& queue) {
-  using Product = RowProduct<T, Width, built_for_gpu ? Depth : 1>;
+  using Kernel = SlicedKernel<T, Width, Depth, form>;
   const auto threads = static_cast<int>(config.at("threads"));
   const auto longest = static_cast<int>(config.at("longest"));
   const SlicedMatrix matrix(problem, sharing, static_cast<int>(config.at("window")), longest,
@@ -107,33 +219,35 @@ Plan plan(const Problem& problem, const Config& config, Sharing sharing, const Q
   const Buffer rows = rows_longer_than(longest, problem, queue);
   const std::int64_t blocks = ceil_div(problem.columns, Width);
   const std::int64_t units = queue.device().model.compute_units;
+  const int shift = form == Form::sharing ? std::countr_zero<unsigned>(threads / slice_rows) : 0;
   // Teams that stay, each on one run of rows, find their part of X in the first-level cache.
-  const std::int64_t chunks = ceil_div(matrix.slices().positions, threads);
+  const std::int64_t chunks = ceil_div(matrix.slices().positions, threads >> shift);
   const auto passes = static_cast<unsigned>(
       config.at("teams_per_unit") == 0 ? 1 : ceil_div(chunks, units * config.at("teams_per_unit")));
   const std::int64_t teams = ceil_div(chunks, passes) * blocks;
   const auto prefetch = static_cast<Prefetch>(config.at("prefetch"));
-  const auto ahead = static_cast<unsigned>(prefetch == later_rows      ? units * 2048
-                                           : prefetch == later_entries ? units * 1024
-                                                                       : 0);
+  const int rows_ahead = prefetch == later_rows ? 2048 : prefetch == later_entries ? 1024 : 0;
+  const auto ahead = static_cast<unsigned>(units * rows_ahead >> shift);
+  const int scratch_bytes = form == Form::sharing ? threads * int{sizeof(T)} : 0;
   const auto run = [=](const Operands& operands) {
     const LongRows long_rows = LongRows::of(rows, blocks, threads);
-    launch_teams<Resident>(
-        "kerf::sliced", queue, {long_rows.teams + teams, threads, 0},
-        SlicedKernel<T, Product, PrefetchesOwn>{
-            Product::of(problem, operands), long_rows, matrix.slices(),
-            static_cast<const T*>(matrix.values()), passes, ahead, prefetch == later_entries});
+    launch_teams<Resident>("kerf::sliced", queue, {long_rows.teams + teams, threads, scratch_bytes},
+                           Kernel{Kernel::Product::of(problem, operands), long_rows,
+                                  matrix.slices(), static_cast<const T*>(matrix.values()), passes,
+                                  ahead, shift, prefetch == later_entries});
   };
   return {run, [matrix](const void* values) { matrix.take_values(values); }};
 }
 
 template <class T, int Width, int Depth, int Resident>
-Plan plan_either(const Problem& problem, const Config& config, Sharing sharing,
-                 const Queue& queue) {
-  constexpr bool can_prefetch = built_for_gpu && Width == 1 && Resident < 2048;
-  const bool is_wanted = config.at("prefetch") == own_entries;
-  return (is_wanted ? plan<T, Width, Depth, Resident, can_prefetch>
-                    : plan<T, Width, Depth, Resident, false>)(problem, config, sharing, queue);
+Plan plan_form(const Problem& problem, const Config& config, Sharing sharing, const Queue& queue) {
+  if constexpr (Width == 1) {
+    if (config.contains("shares_slices"))
+      return plan<T, Width, Depth, Resident, Form::sharing>(problem, config, sharing, queue);
+    if (config.at("teams_per_unit") == 0)
+      return plan<T, Width, Depth, Resident, Form::once>(problem, config, sharing, queue);
+  }
+  return plan<T, Width, Depth, Resident, Form::passes>(problem, config, sharing, queue);
 }
 
 using Kernels = Compiled<Plan(const Problem&, const Config&, Sharing, const Queue&)>;
@@ -141,7 +255,7 @@ using Kernels = Compiled<Plan(const Problem&, const Config&, Sharing, const Queu
 template <class T, int Width, int Depth, int Resident>
 Kernels::Instance block() {
   return {{{"width", Width}, {"depth", Depth}, {"resident", Resident}},
-          &plan_either<T, Width, Depth, Resident>};
+          &plan_form<T, Width, Depth, Resident>};
 }
 
 template <class T>
@@ -149,8 +263,9 @@ Kernels compile() {
   if constexpr (is_complex<T>) {
     return {block<T, 1, 4, 1024>(), block<T, 4, 1, 1024>()};
   } else {
-    return {block<T, 1, 2, 2048>(), block<T, 1, 4, 2048>(), block<T, 1, 4, 1536>(),
-            block<T, 1, 8, 1024>(), block<T, 4, 3, 1024>(), block<T, 8, 1, 1024>()};
+    return {block<T, 1, 4, 2048>(), block<T, 1, 4, 1536>(), block<T, 1, 8, 1280>(),
+            block<T, 1, 8, 1024>(), block<T, 1, 12, 768>(), block<T, 4, 3, 1024>(),
+            block<T, 8, 1, 1024>()};
   }
 }
 
@@ -162,8 +277,10 @@ Space space_of(const Problem& problem, const Device& device, Sharing sharing,
   space.axis({{{"threads", 64}, {"teams_per_unit", 0}},
               {{"threads", 128}, {"teams_per_unit", 0}},
               {{"threads", 1024}, {"teams_per_unit", 1}},
-              {{"threads", 1024}, {"teams_per_unit", 2}}});
-  space.axis("prefetch", {nothing, later_rows, later_entries, own_entries});
+              {{"threads", 1024}, {"teams_per_unit", 2}},
+              {{"threads", 64}, {"teams_per_unit", 0}, {"shares_slices", 1}},
+              {{"threads", most_sharing_threads}, {"teams_per_unit", 0}, {"shares_slices", 1}}});
+  space.axis("prefetch", {nothing, later_rows, later_entries});
   require_row_products(space, problem);
   space.require("teams that the kernel was compiled for", [](const Config& c) {
     return c.at("threads") <= 512 || c.at("resident") == 1024 ||
@@ -171,23 +288,28 @@ Space space_of(const Problem& problem, const Device& device, Sharing sharing,
   });
   space.require("a vector to prefetch",
                 [=](const Config& c) { return c.at("prefetch") == 0 || problem.is_vector(); });
+  space.require("a vector, for warps to share a slice", [=](const Config& c) {
+    return !c.contains("shares_slices") || problem.is_vector();
+  });
+  // Each warp of a shared slice should have two quads of a row.
+  space.prefer([=](const Config& c) {
+    return !c.contains("shares_slices") ||
+           (device.is_gpu && c.at("threads") <= 4 * problem.mean_row());
+  });
   const bool is_large = device.is_gpu && problem.a.rows > 2048 * device.model.compute_units;
   space.prefer([=](const Config& c) {
     if (c.at("prefetch") == nothing) return true;
     if (!device.is_gpu) return false;
-    if (c.at("prefetch") == own_entries)
-      return c.at("resident") < 2048 && problem.survey.longest_row > 16;
+    if (c.contains("shares_slices")) return c.at("prefetch") == later_rows;
     return is_large && problem.mean_row() <= 32 && c.at("teams_per_unit") == 0;
   });
   // Where neighbouring entries already share cache lines, staying gains nothing.
   space.prefer([=](const Config& c) {
     return c.at("teams_per_unit") == 0 || (is_large && 5 * problem.survey.near < 4 * problem.a.nnz);
   });
-  // Deep loads idle on short rows, and shallow ones wait on long rows.
+  // Deep loads idle on short rows.
   space.prefer([=](const Config& c) {
-    return !device.is_gpu || c.at("width") > 1 ||
-           (c.at("depth") <= 2 * problem.mean_row() + 2 &&
-            (c.at("depth") > 2 || problem.mean_row() <= 8));
+    return !device.is_gpu || c.at("width") > 1 || c.at("depth") <= 1.5 * problem.mean_row() + 3;
   });
   // Sharing costs a byte a row, which enough rows must repay.
   const Survey& survey = problem.survey;

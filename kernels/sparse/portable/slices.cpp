@@ -88,10 +88,13 @@ struct MeasureSlice {
       slices.lists[first + lane] = static_cast<std::uint8_t>(lists - 1);
     }
     const auto strips = static_cast<std::uint32_t>(entries_at(slices, first));
-    const std::uint16_t index_bytes = bounds.fits_16_bits() ? 2 : 4;
-    slices.slices[slice] = {strips, ceil_div(strips * lists * index_bytes, 16),
+    const std::uint8_t index_bytes = bounds.fits_16_bits() ? 2 : 4;
+    slices.slices[slice] = {strips,
+                            ceil_div(round_up(strips, 4) * lists * index_bytes, 16),
                             static_cast<std::uint32_t>(bounds.least),
-                            static_cast<std::uint16_t>(lists), index_bytes};
+                            static_cast<std::uint8_t>(lists),
+                            index_bytes,
+                            static_cast<std::uint16_t>(strips)};
   }
 };
 
@@ -122,10 +125,10 @@ void fill_indices(const Csr& csr, const Slices& slices, const Queue& queue) {
         for (int j = 0; j < row.length; ++j) {
           const std::uint32_t index = row[j] - slice.base;
           if (slice.index_bytes == 2) {
-            slices.indices_of<std::uint16_t>(slice)[list + j * slice.lists] =
+            slices.indices_of<std::uint16_t>(slice)[Slices::index_at(slice, list, j)] =
                 static_cast<std::uint16_t>(index);
           } else {
-            slices.indices_of<std::uint32_t>(slice)[list + j * slice.lists] = index;
+            slices.indices_of<std::uint32_t>(slice)[Slices::index_at(slice, list, j)] = index;
           }
         }
       });

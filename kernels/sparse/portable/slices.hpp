@@ -21,8 +21,9 @@ struct alignas(16) Slice {
   std::uint32_t first_strip;  ///< Of its values, in units of `slice_rows`.
   std::uint32_t first_index;  ///< In units of 16 bytes.
   std::uint32_t base;         ///< What its indices count from, modulo 2^32.
-  std::uint16_t lists;        ///< The lists of indices that it stores side by side.
-  std::uint16_t index_bytes;
+  std::uint8_t lists;         ///< The lists of indices that it stores side by side, in quads.
+  std::uint8_t index_bytes;
+  std::uint16_t strips;  ///< The length of its longest row.
 };
 
 struct alignas(2) Lane {
@@ -53,6 +54,10 @@ struct Slices {
   template <class Index>
   [[nodiscard]] KERF_ANYWHERE Index* indices_of(const Slice& slice) const {
     return reinterpret_cast<Index*>(indices + std::int64_t{slice.first_index} * 16);
+  }
+  [[nodiscard]] KERF_ANYWHERE static unsigned index_at(const Slice& slice, unsigned list,
+                                                       unsigned j) {
+    return (j / 4 * slice.lists + list) * 4 + j % 4;
   }
   [[nodiscard]] KERF_ANYWHERE static std::int64_t first_value(const Slice& slice,
                                                               std::int64_t position) {

@@ -4,12 +4,14 @@
 
 #include "kernels/portable/compiled.hpp"
 #include "kernels/sparse/portable/carries.hpp"
+#include "kernels/sparse/portable/hints.hpp"
 #include "kernels/sparse/portable/windows.hpp"
 
 namespace kerf::sparse {
 namespace {
 
-template <class T, int Depth>
+/// A thread copies up to `Early` packs of X without knowing its window.
+template <class T, int Depth, int Early>
 struct WindowKernel {
   static constexpr int threads = window_entries / Depth;
   static constexpr int width = pack_width<T>;
@@ -18,8 +20,8 @@ struct WindowKernel {
   Windows format;
   const Pack<T>* values;
   T* carries;
-  int surely_held;
-  int ahead;  ///< A team prefetches for the one that many windows later, if any.
+  int early_packs;  ///< None if X is not aligned.
+  int ahead;        ///< A team prefetches for the one that many windows later, if any.
 
   struct Registers {
     Pack<T> values[Depth / width];
@@ -28,34 +30,67 @@ struct WindowKernel {
     KERF_INLINE T& operator[](int entry) { return values[entry / width][entry % width]; }
   };
 
+  /// All the room is filled, so no thread waits to learn whether it has entries.
   KERF_INLINE void load(Registers& own, std::int64_t index, int thread) const {
     KERF_UNROLL
     for (int i = 0; i < Depth / 8; ++i)
-      own.codes.packs[i] = load_once(format.codes_of(index) + i * threads + thread);
+      own.codes.packs[i] = load_once(format.codes_of(index) + thread + i * threads);
+    const Pack<T>* const first = values + index * (window_entries / width) + thread;
     KERF_UNROLL
-    for (int i = 0; i < Depth / width; ++i)
-      own.values[i] = load_once(values + index * (window_entries / width) + i * threads + thread);
+    for (int i = 0; i < Depth / width; ++i) own.values[i] = load_once(first + i * threads);
   }
 
-  template <class Key>
-  KERF_INLINE void stage(const Window& window, const Key* keys, T* slots, int thread) const {
-    constexpr int at_once = 8;
-    const int count = window.keys << window.shift;
-    const unsigned within = thread & ((1 << window.shift) - 1);
+  KERF_INLINE void stage_other_sectors(const Key* keys, int count, T* slots, int thread) const {
+    KERF_KEEP_ROLLED
+    for (int pack = early_packs + thread; pack < 2 * count; pack += threads) {
+      const auto column = static_cast<unsigned>(keys[pack >> 1] + (pack & 1) * width);
+      start_copy(slots + place_of_pack(pack) * width, product.x + column, width);
+    }
+  }
+
+  KERF_INLINE void stage_columns(const Key* keys, int count, T* slots, int thread) const {
+    constexpr int at_once = 4;
     KERF_KEEP_ROLLED
     for (int first = thread; first < count; first += at_once * threads) {
-      unsigned held[at_once];
+      const Key* const own = keys + first;
+      unsigned columns[at_once];
       KERF_UNROLL
       for (int i = 0; i < at_once; ++i)
-        held[i] = first + i * threads < count ? keys[(first + i * threads) >> window.shift] : 0;
+        columns[i] = first + i * threads < count ? ~own[i * threads] : 0;
       KERF_UNROLL
       for (int i = 0; i < at_once; ++i) {
-        const unsigned column = ((window.base + held[i]) << window.shift) + within;
-        if (first + i * threads < count && column < static_cast<unsigned>(product.a.cols))
-          start_copy(slots + place_of_slot(1 + first + i * threads, sizeof(T)), product.x + column,
-                     1);
+        if (first + i * threads < count)
+          start_copy(slots + place_of_slot(first + i * threads, width), product.x + columns[i], 1);
       }
     }
+  }
+
+  /// Each read of memory that depends on another costs a wait, so the likely ones are guessed.
+  KERF_INLINE Window fetch(Registers& own, std::int64_t index, T* slots, unsigned thread) const {
+    const Key* const keys = format.keys_of(index);
+    Key early[Early];
+    KERF_UNROLL
+    for (int i = 0; i < Early; ++i)
+      early[i] = static_cast<int>(thread) + i * threads < early_packs
+                     ? keys[thread / 2 + i * threads / 2]
+                     : -1;
+    load(own, index, thread);
+    keep_loads_in_order();
+    KERF_UNROLL
+    for (int i = 0; i < Early; ++i) {
+      if (early[i] >= 0)
+        start_aligned_copy(slots + (place_of_pack(thread) + i * threads) * width,
+                           product.x + thread % 2 * width + static_cast<unsigned>(early[i]));
+    }
+    keep_loads_in_order();
+    const auto window =
+        bit_cast<Window>(load_aligned<4>(reinterpret_cast<const int*>(format.windows + index)));
+    if (window.has_sectors) {
+      stage_other_sectors(keys, window.keys, slots, thread);
+    } else {
+      stage_columns(keys, window.keys, slots, thread);
+    }
+    return window;
   }
 
   KERF_INLINE void look_ahead(std::int64_t index, int thread) const {
@@ -63,10 +98,7 @@ struct WindowKernel {
     if (ahead == 0 || thread != threads - 1 || later >= format.count) return;
     prefetch_bytes(values + later * (window_entries / width), window_entries * sizeof(T));
     prefetch_bytes(format.codes_of(later), window_entries * 2);
-    const Window window = format.windows[later];
-    if (window.keys > 0)
-      prefetch_bytes(format.keys_of(later),
-                     round_up(window.keys * (window.has_wide_keys ? 4 : 2), 16));
+    if (early_packs > 0) prefetch_bytes(format.keys_of(later), early_packs / 2 * sizeof(Key));
   }
 
   /// Leaves the sum of each row that ends here, less the earlier threads' parts of the first.
@@ -95,27 +127,14 @@ struct WindowKernel {
 
   KERF_INLINE void operator()(const Team& team) const {
     const std::int64_t index = team.index();
-    const Window window = format.windows[index];
+    Window window{};
     T* const parts = team.scratch<T>();  // Each thread's of the row that it leaves open.
     T* const slots = parts + threads;    // First of X, and then the rows' sums.
     PerThread<Registers, threads> registers;
 
     team.each_thread([&](int thread) {
-      Registers& own = registers[thread];
-      own = {};
-      // Most threads need not wait to learn that they have entries: all the room is filled.
-      if (thread * Depth < surely_held) {
-        load(own, index, thread);
-      } else if (thread * Depth < window.entries) {
-        load(own, index, thread);
-      }
+      window = fetch(registers[thread], index, slots, thread);
       if (thread == 0) slots[0] = T{};
-      const std::uint32_t* keys = format.keys_of(index);
-      if (window.has_wide_keys) {
-        stage(window, keys, slots, thread);
-      } else {
-        stage(window, reinterpret_cast<const std::uint16_t*>(keys), slots, thread);
-      }
       look_ahead(index, thread);
       finish_copies();
     });
@@ -139,22 +158,29 @@ struct WindowKernel {
       if (thread == 0 && carries != nullptr)
         carries[index] = window.leaves_row_open ? slots[window.rows] : T{};
     });
+    end_thread();
   }
 };
 
 template <class T, int Depth, int Resident>
 Plan plan_windows(const Problem& problem, const Config& config, const Queue& queue) {
-  using Kernel = WindowKernel<T, Depth>;
+  constexpr int threads = window_entries / Depth;
   const WindowedMatrix matrix(problem, Depth, queue);
   const Windows format = matrix.windows();
   const Buffer carries(queue, matrix.cuts_rows() ? format.count * std::int64_t{sizeof(T)} : 0);
-  const int scratch_bytes = (Kernel::threads + matrix.scratch_elements()) * int{sizeof(T)};
+  const int scratch_bytes = (threads + matrix.scratch_elements()) * int{sizeof(T)};
   const auto ahead = static_cast<int>(config.at("prefetch")) * queue.device().model.compute_units;
   const auto run = [=](const Operands& operands) {
     const auto product = RowProduct<T, 1, 1>::of(problem, operands);
-    launch_teams<Resident>("kerf::windowed", queue, {format.count, Kernel::threads, scratch_bytes},
-                           Kernel{product, format, static_cast<const Pack<T>*>(matrix.values()),
-                                  carries.data<T>(), matrix.surely_held(), ahead});
+    const int packs = is_pack_aligned<pack_width<T>>(product.x) ? 2 * matrix.likely_sectors() : 0;
+    const auto launch = [&](auto early) {
+      launch_teams<Resident>("kerf::windowed", queue, {format.count, threads, scratch_bytes},
+                             WindowKernel<T, Depth, decltype(early)::value>{
+                                 product, format, static_cast<const Pack<T>*>(matrix.values()),
+                                 carries.data<T>(), packs, ahead});
+    };
+    if (packs <= 256) launch(std::integral_constant<int, 256 / threads>{});
+    if (packs > 256) launch(std::integral_constant<int, 2 * most_likely_sectors / threads>{});
     if (!matrix.cuts_rows()) return;
     Kokkos::parallel_for("kerf::carry", range(queue, format.count),
                          AddCarries<T, Window>{product, format.windows, carries.data<T>()});
@@ -185,9 +211,10 @@ Variant windowed_variant_for() {
             Space space;
             space.axis(kernels.axis()).axis("prefetch", {0, 4});
             space.require("a single contiguous column", problem.is_vector());
-            space.require("more team scratch than the device has",
-                          (window_entries / 8 + window_slots) * int{sizeof(T)} + 128 <=
-                              queue.device().scratch_bytes);
+            space.require(
+                "more team scratch than the device has",
+                (window_entries / 8 + window_slots) * int{sizeof(T)} + scratch_line_bytes <=
+                    queue.device().scratch_bytes);
             // A CPU's caches already keep what a stretch of rows needs of X.
             return space.prefer(queue.device().is_gpu);
           },

@@ -11,21 +11,26 @@ using Index = std::int64_t;
 
 constexpr int no_column = INT_MAX;
 
+/// Of a window. Entries count as in `Origins::starts`.
+struct Start {
+  Index entry, row;
+};
+
 /// Where the windows' entries are in the caller's arrays.
 struct Origins {
   Csr csr;
   Offsets starts;
-  const Index* firsts;  ///< Of each window, as `starts` counts.
+  const Start* firsts;  ///< One more than the windows.
   Windows format;
 
   /// Calls `visit(j, entry, ends_row)` for a thread's entries; -1 is an entry of zero. Returns the
   /// row of the first.
   template <int Depth, class Visit>
   KERF_INLINE Index each_entry(Index window, int thread, const Visit& visit) const {
-    const Index first = firsts[window] + Index{thread} * Depth;
-    const Index end = firsts[window + 1];
-    const Index top = format.windows[window].row;
-    const Index first_row = top + count_while(format.windows[window + 1].row - top, [&](Index r) {
+    const Index first = firsts[window].entry + Index{thread} * Depth;
+    const Index end = firsts[window + 1].entry;
+    const Index top = firsts[window].row;
+    const Index first_row = top + count_while(firsts[window + 1].row - top, [&](Index r) {
                               return starts[top + r + 1] <= first;
                             });
     Index row = first_row;
@@ -56,23 +61,53 @@ Buffer starts_with_empty_rows(const Csr& csr, const Queue& queue) {
   return buffer;
 }
 
-/// A window starts up to `slack` early if that spares cutting a row. Returns how many cut one.
-Index lay_windows(const Origins& origins, Index* firsts, int slack, const Queue& queue) {
-  Index cuts = 0;
-  Kokkos::parallel_reduce(
-      "kerf::windows", range(queue, origins.format.count + 1),
-      KOKKOS_LAMBDA(Index window, Index & sum) {
-        const Offsets starts = origins.starts;
-        const Index place = at_most(starts[origins.csr.rows], window * (window_entries - slack));
-        const Index row =
-            count_while(origins.csr.rows, [&](Index r) { return starts[r + 1] <= place; });
-        const bool is_cut = place - starts[row] > slack;
-        firsts[window] = is_cut ? place : starts[row];
-        origins.format.windows[window].row = static_cast<int>(row);
-        sum += is_cut ? 1 : 0;
+/// Where one window ends depends on where the one before did. So a thread lays each segment.
+struct Segments {
+  static constexpr int windows = 128, room = 2 * windows + 2;
+  static constexpr Index entries = Index{windows} * window_entries;
+
+  Offsets starts;
+  Index rows;
+  bool cuts_rows;  ///< If not, no row is longer than half a window.
+  Start* laid;
+  int* counts;
+
+  [[nodiscard]] KERF_INLINE Start start_by(Index entry, Index top, Index most_rows) const {
+    const Index row = top + count_while(at_most(most_rows, rows - top),
+                                        [&](Index r) { return starts[top + r + 1] <= entry; });
+    return {cuts_rows && row < rows ? entry : starts[row], row};
+  }
+
+  KERF_INLINE void operator()(Index segment) const {
+    const Index end = start_by((segment + 1) * entries, 0, rows).entry;
+    int count = 0;
+    for (Start next = start_by(segment * entries, 0, rows); next.entry < end;
+         next = start_by(next.entry + window_entries, next.row, window_entries))
+      laid[segment * room + count++] = next;
+    counts[segment] = count;
+  }
+};
+
+/// The windows' starts, and the end of the last. Returns how many windows there are.
+Index lay_windows(Segments segments, Index entries, Buffer& all, const Queue& queue) {
+  const Index count = ceil_div(entries, Segments::entries);
+  const Buffer laid(queue, count * Index{Segments::room * sizeof(Start) + sizeof(int)});
+  segments.laid = laid.data<Start>();
+  segments.counts = reinterpret_cast<int*>(segments.laid + count * Segments::room);
+  Kokkos::parallel_for("kerf::windows", range(queue, count), segments);
+  all = Buffer(queue, (count * Segments::room + 1) * Index{sizeof(Start)});
+  Start* const starts = all.data<Start>();
+  Index total = 0;
+  Kokkos::parallel_scan(
+      "kerf::starts", range(queue, count),
+      KOKKOS_LAMBDA(Index segment, Index & before, bool is_final) {
+        for (int i = 0; is_final && i < segments.counts[segment]; ++i)
+          starts[before + i] = segments.laid[segment * Segments::room + i];
+        before += segments.counts[segment];
+        if (is_final && segment == count - 1) starts[before] = {entries, segments.rows};
       },
-      cuts);
-  return cuts;
+      total);
+  return total;
 }
 
 /// A team sorts a window's columns, lists the distinct ones, and looks each entry up in that list.
@@ -82,7 +117,7 @@ struct Encode {
   static constexpr int scratch_bytes = (2 * window_entries + threads) * sizeof(int);
 
   Origins origins;
-  int element_bytes, sector_shift;
+  int sector_shift;
 
   /// Bitonic.
   KERF_INLINE static void sort(const Team& team, int* columns) {
@@ -121,7 +156,10 @@ struct Encode {
       all += counts[other];
     }
     // Whole sectors of X take fewer keys and no more traffic, if there is room for them.
-    shift = all >> 16 << sector_shift <= window_slots ? sector_shift : 0;
+    const int used = count_while(window_entries, [&](int at) { return sorted[at] != no_column; });
+    const bool are_whole =
+        used == 0 || sorted[used - 1] >> sector_shift < origins.csr.cols >> sector_shift;
+    shift = are_whole && all >> 16 << sector_shift <= window_slots ? sector_shift : 0;
     int place = shift != 0 ? before >> 16 : before & 0xFFFF;
     for (int at = thread * Depth; at < (thread + 1) * Depth; ++at) {
       if (is_new(sorted, at, shift)) keys[place++] = sorted[at] >> shift;
@@ -130,23 +168,18 @@ struct Encode {
   }
 
   KERF_INLINE void describe(Index index, const int* keys, int count, int shift, int thread) const {
-    const int base = count > 0 ? keys[0] : 0;
-    const bool is_wide = count > 0 && keys[count - 1] - base > 0xFFFF;
-    std::uint32_t* const stored = origins.format.keys_of(index);
-    for (int at = thread; at < count; at += threads) {
-      if (is_wide) stored[at] = keys[at] - base;
-      if (!is_wide) reinterpret_cast<std::uint16_t*>(stored)[at] = keys[at] - base;
-    }
+    Key* const stored = origins.format.keys_of(index);
+    for (int at = thread; at < (count > most_likely_sectors ? count : most_likely_sectors);
+         at += threads)
+      stored[at] = at >= count ? -1 : shift != 0 ? keys[at] << shift : ~keys[at];
     if (thread != 0) return;
-    Window& window = origins.format.windows[index];
-    const int next_row = origins.format.windows[index + 1].row;
-    window.base = base;
-    window.entries = origins.firsts[index + 1] - origins.firsts[index];
-    window.keys = count;
-    window.rows = next_row - window.row;
-    window.shift = shift;
-    window.has_wide_keys = is_wide;
-    window.leaves_row_open = origins.firsts[index + 1] != origins.starts[next_row];
+    const Start first = origins.firsts[index];
+    const Start next = origins.firsts[index + 1];
+    origins.format.windows[index] = {static_cast<int>(first.row), static_cast<std::uint16_t>(count),
+                                     static_cast<std::uint16_t>(next.row - first.row), shift != 0,
+                                     next.entry != origins.starts[next.row]};
+    if (index + 1 == origins.format.count)
+      origins.format.windows[index + 1].row = static_cast<int>(next.row);
   }
 
   KERF_INLINE void encode(Index index, const int* keys, int count, int shift, int thread) const {
@@ -157,11 +190,11 @@ struct Encode {
           if (entry < 0) return;
           const int column = origins.csr.columns[entry];
           const int key = count_while(count, [&](int at) { return keys[at] < column >> shift; });
-          codes.add(
-              j, place_of_slot(1 + (key << shift) + (column & ((1 << shift) - 1)), element_bytes));
+          const int slot = (key << shift) + (column & ((1 << shift) - 1));
+          codes.add(j, place_of_slot(slot, 1 << (sector_shift - 1)));
         });
-    const Index start = origins.starts[row] - origins.firsts[index];
-    codes.add_place(static_cast<unsigned>(row - origins.format.windows[index].row),
+    const Index start = origins.starts[row] - origins.firsts[index].entry;
+    codes.add_place(static_cast<unsigned>(row - origins.firsts[index].row),
                     thread - (start < 0 ? 0 : at_most(thread, start / Depth)));
     KERF_UNROLL
     for (int i = 0; i < Depth / 8; ++i)
@@ -196,18 +229,31 @@ struct Encode {
   }
 };
 
-int most_scratch_elements(const Windows& format, const Queue& queue) {
+int most_scratch_elements(const Windows& format, int element_bytes, const Queue& queue) {
+  const int per_line = scratch_line_bytes / element_bytes;
   int most = 0;
   Kokkos::parallel_reduce(
       "kerf::scratch", range(queue, format.count),
       KOKKOS_LAMBDA(Index index, int& so_far) {
         const Window window = format.windows[index];
-        const int slots = window.keys << window.shift;
-        const int needed = 1 + (slots > window.rows ? slots : window.rows);
+        const int slots = window.keys * (window.has_sectors ? per_line / 4 : 1);
+        const int needed = slots > window.rows ? slots : window.rows;
         so_far = needed > so_far ? needed : so_far;
       },
       Kokkos::Max<int>(most));
-  return most;
+  return per_line + round_up(most, per_line);
+}
+
+/// Somewhat more than the mean, in whole lines of keys.
+int usual_sectors(const Windows& format, const Queue& queue) {
+  Index total = 0;
+  Kokkos::parallel_reduce(
+      "kerf::sectors", range(queue, format.count),
+      KOKKOS_LAMBDA(Index index, Index & sum) {
+        sum += format.windows[index].has_sectors ? format.windows[index].keys : 0;
+      },
+      total);
+  return at_most(most_likely_sectors, round_up(ceil_div(total * 5 / 4, format.count), 32));
 }
 
 template <class T, int Depth>
@@ -244,35 +290,34 @@ WindowedMatrix::WindowedMatrix(const Problem& problem, int depth, const Queue& q
     own_starts_ = starts_with_empty_rows(csr_, queue);
     starts_ = {own_starts_.data(), true};
   }
-  // Where some rows must be cut anyway, all windows may as well be full.
-  constexpr int most_slack = window_entries / 12;
-  const int slack = problem.survey.longest_row > most_slack
-                        ? 0
-                        : static_cast<int>(problem.survey.longest_row) - 1;
-  surely_held_ = window_entries - 2 * slack;
-  const Index count = ceil_div(csr_.nnz + problem.survey.empty_rows, window_entries - slack);
+  // Cut rows take a second kernel. Whole ones leave unused half the row of a mean entry.
+  const Survey& survey = problem.survey;
+  const Index entries = csr_.nnz + survey.empty_rows;
+  cuts_rows_ = survey.longest_row > window_entries / 2 ||
+               survey.squared_lengths / entries > window_entries / 8;
+  const Index count =
+      lay_windows({starts_, csr_.rows, cuts_rows_, nullptr, nullptr}, entries, firsts_, queue);
   const Index room = count * window_entries;
-  firsts_ = Buffer(queue, (count + 1) * Index{sizeof(Index)});
   structure_ = Buffer(queue, room * 6 + (count + 1) * Index{sizeof(Window)});
   values_ = Buffer(queue, room * size_of(type_));
   windows_ = {count, reinterpret_cast<Window*>(structure_.data<char>() + room * 6),
-              structure_.data<std::uint32_t>(),
+              structure_.data<Key>(),
               reinterpret_cast<Pack<std::uint32_t>*>(structure_.data<char>() + room * 4)};
 
-  const Origins origins{csr_, starts_, firsts_.data<Index>(), windows_};
-  cuts_rows_ = lay_windows(origins, firsts_.data<Index>(), slack, queue) > 0;
+  const Origins origins{csr_, starts_, firsts_.data<Start>(), windows_};
   const int sector_shift = std::countr_zero(32U / size_of(type_));
   visit_depth(depth, [&](auto constant) {
     using Kernel = Encode<decltype(constant)::value>;
     launch_teams<1024>("kerf::encode", queue, {count, Kernel::threads, Kernel::scratch_bytes},
-                       Kernel{origins, size_of(type_), sector_shift});
+                       Kernel{origins, sector_shift});
   });
-  scratch_elements_ = round_up(most_scratch_elements(windows_, queue), 128 / size_of(type_));
+  scratch_elements_ = most_scratch_elements(windows_, size_of(type_), queue);
+  likely_sectors_ = usual_sectors(windows_, queue);
   take_values(csr_.values);
 }
 
 void WindowedMatrix::take_values(const void* values) const {
-  const Origins origins{csr_, starts_, firsts_.data<Index>(), windows_};
+  const Origins origins{csr_, starts_, firsts_.data<Start>(), windows_};
   visit_type(type_, [&](auto element) {
     visit_depth(depth_, [&](auto constant) {
       using T = decltype(element);

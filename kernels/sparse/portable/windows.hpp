@@ -3,32 +3,37 @@
 #include "kernels/portable/pack.hpp"
 #include "kernels/sparse/variant.hpp"
 
-// A matrix as windows: equal stretches of its entries, each with the sorted list of the columns
-// that it uses. An entry then names its column by a place in that list, and says whether it ends
-// a row, in 16 bits. An empty row counts as one entry of zero. Each thread of a window's team has
+// A matrix as windows: stretches of its entries, each with the sorted list of the columns that it
+// uses. An entry then names its column by a place in that list, and says whether it ends a row, in
+// 16 bits. An empty row counts as one entry of zero. Each thread of a window's team has
 // neighbouring entries, stored so that the team reads them in whole packs.
 namespace kerf::sparse {
 
 inline constexpr int window_entries = 2048;
-/// The elements of X that a team stages at most. They follow one zero, for entries of no column.
+/// The elements of X that a team stages at most.
 inline constexpr int window_slots = 2304;
+/// They follow one line of scratch, which starts with a zero for entries of no column.
+inline constexpr int scratch_line_bytes = 128;
 
-/// Where a slot is kept in scratch. Threads with runs of neighbouring columns would otherwise all
-/// read the same bank at once.
-KERF_INLINE unsigned place_of_slot(unsigned slot, unsigned element_bytes) {
-  const unsigned per_line = 128 / element_bytes;
-  return slot ^ slot / per_line % per_line;
+/// Where the packs of X are in scratch. Without the shuffle, threads with runs of neighbouring
+/// columns would all read the same bank at once.
+KERF_INLINE unsigned place_of_pack(unsigned pack) { return 8 + (pack ^ pack / 8 % 8); }
+
+KERF_INLINE unsigned place_of_slot(unsigned slot, unsigned per_pack) {
+  return place_of_pack(slot / per_pack) * per_pack + slot % per_pack;
 }
 
+/// A key is the first column of a sector of 32 bytes. In a window with too many sectors, it is the
+/// complement of a single column. Up to `most_likely_sectors`, unused keys are negative too.
+using Key = std::int32_t;
+
+inline constexpr int most_likely_sectors = 512;
+
 struct alignas(16) Window {
-  int row;   ///< That it starts in.
-  int base;  ///< What its keys count from.
-  std::uint16_t entries, keys;
+  int row;  ///< That it starts in.
+  std::uint16_t keys;
   std::uint16_t rows;  ///< That end in it.
-  /// A key stands for 2^`shift` neighbouring columns.
-  std::uint8_t shift;
-  bool has_wide_keys : 1;
-  bool leaves_row_open : 1;
+  bool has_sectors, leaves_row_open;
 };
 
 /// A thread's entries but for their values. The spare bits tell it where it is.
@@ -68,10 +73,10 @@ struct Codes {
 struct Windows {
   std::int64_t count;
   Window* windows;  ///< One more than `count`.
-  std::uint32_t* keys;
+  Key* keys;
   Pack<std::uint32_t>* codes;
 
-  [[nodiscard]] KERF_INLINE std::uint32_t* keys_of(std::int64_t window) const {
+  [[nodiscard]] KERF_INLINE Key* keys_of(std::int64_t window) const {
     return keys + window * window_entries;
   }
   [[nodiscard]] KERF_INLINE Pack<std::uint32_t>* codes_of(std::int64_t window) const {
@@ -93,8 +98,8 @@ class WindowedMatrix {
   [[nodiscard]] int scratch_elements() const { return scratch_elements_; }
   [[nodiscard]] bool cuts_rows() const { return cuts_rows_; }
 
-  /// All windows but the last have at least this many entries.
-  [[nodiscard]] int surely_held() const { return surely_held_; }
+  /// What nearly all windows have, and so is worth loading before their description comes.
+  [[nodiscard]] int likely_sectors() const { return likely_sectors_; }
 
  private:
   Csr csr_;
@@ -104,7 +109,7 @@ class WindowedMatrix {
   Queue queue_;
   Buffer own_starts_, firsts_, structure_, values_;
   Windows windows_{};
-  int scratch_elements_ = 0, surely_held_ = 0;
+  int scratch_elements_ = 0, likely_sectors_ = 0;
   bool cuts_rows_ = false;
 };
 
