@@ -3,7 +3,7 @@ target_sources(kerf_host PRIVATE
   input/entry_lines.cpp input/generators.cpp input/matrix.cpp input/matrix_market.cpp
   input/text_blocks.cpp input/triplets.cpp)
 target_sources(kerf_kernels PRIVATE reference.cpp portable/slices.cpp portable/strips.cpp
-  portable/structure.cpp portable/windows.cpp)
+  portable/structure.cpp portable/window_starts.cpp portable/windows.cpp)
 
 kerf_add_variants(csr DEVICE portable/csr.cpp)
 kerf_add_variants(merge DEVICE portable/merge.cpp)

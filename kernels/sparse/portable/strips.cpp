@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/sparse/portable/bounds.hpp"
+#include "kernels/sparse/portable/row_sums.hpp"
 
 namespace kerf::sparse {
 namespace {
@@ -12,9 +13,9 @@ using Index = std::int64_t;
 constexpr int entries_per_slot = 32;
 constexpr int most_spares = 127;
 
-KERF_INLINE int spares_for(int length) {
-  return at_most(most_spares, (length - 1) / entries_per_slot);
-}
+struct SparesFor {
+  KERF_INLINE int operator()(int length) const { return at_most(most_spares, (length - 1) / entries_per_slot); }
+};
 
 /// What comes before a row.
 struct Mark {
@@ -36,18 +37,6 @@ struct Rows {
     return {row, csr.offsets[row], spares_before[row]};
   }
 };
-
-Buffer count_spares(const Csr& csr, const Queue& queue) {
-  Buffer buffer(queue, (csr.rows + 1) * Index{sizeof(int)});
-  auto* before = buffer.data<int>();
-  Kokkos::parallel_scan(
-      "kerf::spares", range(queue, csr.rows + 1),
-      KOKKOS_LAMBDA(Index row, int& sum, bool is_final) {
-        if (is_final) before[row] = sum;
-        sum += row < csr.rows ? spares_for(csr.length_of(row)) : 0;
-      });
-  return buffer;
-}
 
 /// For each goal, the first row that has that much work before it, or that many slots.
 std::vector<Mark> marks_at(const std::vector<Index>& goals, bool counts_slots, const Rows& rows,
@@ -229,7 +218,7 @@ struct FillStrips {
 StripedMatrix::StripedMatrix(const Problem& problem, Index teams, int slot_work, int most_slots,
                              const Queue& queue)
     : type_(problem.type), queue_(queue) {
-  const Buffer spares_before = count_spares(problem.a, queue);
+  const Buffer spares_before = sums_before_rows<int>(problem.a, SparesFor{}, queue);
   const Rows rows{problem.a, spares_before.data<int>(), slot_work};
   const std::vector<Mark> marks = cut_rows(rows, teams, most_slots, queue);
   std::vector<Strip> strips;

@@ -11,16 +11,11 @@ using Index = std::int64_t;
 
 constexpr int no_column = INT_MAX;
 
-/// Of a window. Entries count as in `Origins::starts`.
-struct Start {
-  Index entry, row;
-};
-
 /// Where the windows' entries are in the caller's arrays.
 struct Origins {
   Csr csr;
   Offsets starts;
-  const Start* firsts;  ///< One more than the windows.
+  const WindowStart* firsts;  ///< One more than the windows.
   Windows format;
 
   /// Calls `visit(j, entry, ends_row)` for a thread's entries; -1 is an entry of zero. Returns the
@@ -48,67 +43,6 @@ struct Origins {
     return first_row;
   }
 };
-
-Buffer starts_with_empty_rows(const Csr& csr, const Queue& queue) {
-  Buffer buffer(queue, (csr.rows + 1) * Index{sizeof(Index)});
-  auto* starts = buffer.data<Index>();
-  Kokkos::parallel_scan(
-      "kerf::starts", range(queue, csr.rows + 1),
-      KOKKOS_LAMBDA(Index row, Index & empty, bool is_final) {
-        if (is_final) starts[row] = csr.offsets[row] + empty;
-        empty += row < csr.rows && csr.length_of(row) == 0 ? 1 : 0;
-      });
-  return buffer;
-}
-
-/// Where one window ends depends on where the one before did. So a thread lays each segment.
-struct Segments {
-  static constexpr int windows = 128, room = 2 * windows + 2;
-  static constexpr Index entries = Index{windows} * window_entries;
-
-  Offsets starts;
-  Index rows;
-  bool cuts_rows;  ///< If not, no row is longer than half a window.
-  Start* laid;
-  int* counts;
-
-  [[nodiscard]] KERF_INLINE Start start_by(Index entry, Index top, Index most_rows) const {
-    const Index row = top + count_while(at_most(most_rows, rows - top),
-                                        [&](Index r) { return starts[top + r + 1] <= entry; });
-    return {cuts_rows && row < rows ? entry : starts[row], row};
-  }
-
-  KERF_INLINE void operator()(Index segment) const {
-    const Index end = start_by((segment + 1) * entries, 0, rows).entry;
-    int count = 0;
-    for (Start next = start_by(segment * entries, 0, rows); next.entry < end;
-         next = start_by(next.entry + window_entries, next.row, window_entries))
-      laid[segment * room + count++] = next;
-    counts[segment] = count;
-  }
-};
-
-/// The windows' starts, and the end of the last. Returns how many windows there are.
-Index lay_windows(Segments segments, Index entries, Buffer& all, const Queue& queue) {
-  const Index count = ceil_div(entries, Segments::entries);
-  const Buffer laid(queue, count * Index{Segments::room * sizeof(Start) + sizeof(int)});
-  segments.laid = laid.data<Start>();
-  segments.counts = reinterpret_cast<int*>(segments.laid + count * Segments::room);
-  Kokkos::parallel_for("kerf::windows", range(queue, count), segments);
-  all = Buffer(queue, (count * Segments::room + 1) * Index{sizeof(Start)});
-  Start* const starts = all.data<Start>();
-  Index total = 0;
-  Kokkos::parallel_scan(
-      "kerf::starts", range(queue, count),
-      KOKKOS_LAMBDA(Index segment, Index & before, bool is_final) {
-        for (int i = 0; is_final && i < segments.counts[segment]; ++i)
-          starts[before + i] = segments.laid[segment * Segments::room + i];
-        before += segments.counts[segment];
-        if (is_final && segment == count - 1) starts[before] = {entries, segments.rows};
-      },
-      total);
-  return total;
-}
 
 /// A team sorts a window's columns, lists the distinct ones, and looks each entry up in that list.
 template <int Depth>
@@ -173,8 +107,8 @@ struct Encode {
          at += threads)
       stored[at] = at >= count ? -1 : shift != 0 ? keys[at] << shift : ~keys[at];
     if (thread != 0) return;
-    const Start first = origins.firsts[index];
-    const Start next = origins.firsts[index + 1];
+    const WindowStart first = origins.firsts[index];
+    const WindowStart next = origins.firsts[index + 1];
     origins.format.windows[index] = {static_cast<int>(first.row), static_cast<std::uint16_t>(count),
                                      static_cast<std::uint16_t>(next.row - first.row), shift != 0,
                                      next.entry != origins.starts[next.row]};
@@ -285,18 +219,8 @@ void visit_depth(int depth, const Visitor& visitor) {
 }  // namespace
 
 WindowedMatrix::WindowedMatrix(const Problem& problem, int depth, const Queue& queue)
-    : csr_(problem.a), starts_(csr_.offsets), type_(problem.type), depth_(depth), queue_(queue) {
-  if (problem.survey.empty_rows > 0) {
-    own_starts_ = starts_with_empty_rows(csr_, queue);
-    starts_ = {own_starts_.data(), true};
-  }
-  // Cut rows take a second kernel. Whole ones leave unused half the row of a mean entry.
-  const Survey& survey = problem.survey;
-  const Index entries = csr_.nnz + survey.empty_rows;
-  cuts_rows_ = survey.longest_row > window_entries / 2 ||
-               survey.squared_lengths / entries > window_entries / 8;
-  const Index count =
-      lay_windows({starts_, csr_.rows, cuts_rows_, nullptr, nullptr}, entries, firsts_, queue);
+    : csr_(problem.a), starts_(problem, queue), type_(problem.type), depth_(depth), queue_(queue) {
+  const Index count = starts_.count();
   const Index room = count * window_entries;
   structure_ = Buffer(queue, room * 6 + (count + 1) * Index{sizeof(Window)});
   values_ = Buffer(queue, room * size_of(type_));
@@ -304,7 +228,7 @@ WindowedMatrix::WindowedMatrix(const Problem& problem, int depth, const Queue& q
               structure_.data<Key>(),
               reinterpret_cast<Pack<std::uint32_t>*>(structure_.data<char>() + room * 4)};
 
-  const Origins origins{csr_, starts_, firsts_.data<Start>(), windows_};
+  const Origins origins{csr_, starts_.of_rows(), starts_.of_windows(), windows_};
   const int sector_shift = std::countr_zero(32U / size_of(type_));
   visit_depth(depth, [&](auto constant) {
     using Kernel = Encode<decltype(constant)::value>;
@@ -317,7 +241,7 @@ WindowedMatrix::WindowedMatrix(const Problem& problem, int depth, const Queue& q
 }
 
 void WindowedMatrix::take_values(const void* values) const {
-  const Origins origins{csr_, starts_, firsts_.data<Start>(), windows_};
+  const Origins origins{csr_, starts_.of_rows(), starts_.of_windows(), windows_};
   visit_type(type_, [&](auto element) {
     visit_depth(depth_, [&](auto constant) {
       using T = decltype(element);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/portable/pack.hpp"
-#include "kernels/sparse/variant.hpp"
+#include "kernels/sparse/portable/window_starts.hpp"
 
 // A matrix as windows: stretches of its entries, each with the sorted list of the columns that it
 // uses. An entry then names its column by a place in that list, and says whether it ends a row, in
@@ -9,7 +9,6 @@
 // neighbouring entries, stored so that the team reads them in whole packs.
 namespace kerf::sparse {
 
-inline constexpr int window_entries = 2048;
 /// The elements of X that a team stages at most.
 inline constexpr int window_slots = 2304;
 /// They follow one line of scratch, which starts with a zero for entries of no column.
@@ -96,21 +95,20 @@ class WindowedMatrix {
 
   /// The most elements that a window stages, or rows that it touches.
   [[nodiscard]] int scratch_elements() const { return scratch_elements_; }
-  [[nodiscard]] bool cuts_rows() const { return cuts_rows_; }
+  [[nodiscard]] bool cuts_rows() const { return starts_.cuts_rows(); }
 
-  /// What nearly all windows have, and so is worth loading before their description comes.
+  /// Few windows have more, so that many keys are loaded before a window's own number is known.
   [[nodiscard]] int likely_sectors() const { return likely_sectors_; }
 
  private:
   Csr csr_;
-  Offsets starts_;  ///< Of the rows, counting the empty ones' entries.
+  WindowStarts starts_;
   Scalar type_;
   int depth_;
   Queue queue_;
-  Buffer own_starts_, firsts_, structure_, values_;
+  Buffer structure_, values_;
   Windows windows_{};
   int scratch_elements_ = 0, likely_sectors_ = 0;
-  bool cuts_rows_ = false;
 };
 
 }  // namespace kerf::sparse
