@@ -14,7 +14,9 @@ constexpr int entries_per_slot = 32;
 constexpr int most_spares = 127;
 
 struct SparesFor {
-  KERF_INLINE int operator()(int length) const { return at_most(most_spares, (length - 1) / entries_per_slot); }
+  KERF_INLINE int operator()(int length) const {
+    return at_most(most_spares, (length - 1) / entries_per_slot);
+  }
 };
 
 /// What comes before a row.

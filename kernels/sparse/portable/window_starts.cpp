@@ -39,7 +39,8 @@ struct Segments {
 };
 
 /// Returns how many windows there are.
-Index join(const Segments& segments, Index count, Index entries, WindowStart* starts, const Queue& queue) {
+Index join(const Segments& segments, Index count, Index entries, WindowStart* starts,
+           const Queue& queue) {
   Index total = 0;
   Kokkos::parallel_scan(
       "kerf::starts", range(queue, count),
@@ -55,7 +56,8 @@ Index join(const Segments& segments, Index count, Index entries, WindowStart* st
 
 }  // namespace
 
-WindowStarts::WindowStarts(const Problem& problem, const Queue& queue) : of_rows_(problem.a.offsets) {
+WindowStarts::WindowStarts(const Problem& problem, const Queue& queue)
+    : of_rows_(problem.a.offsets) {
   const Survey& survey = problem.survey;
   if (survey.empty_rows > 0) {
     own_rows_ = sums_before_rows<Index>(problem.a, AtLeastOne{}, queue);
@@ -70,7 +72,8 @@ WindowStarts::WindowStarts(const Problem& problem, const Queue& queue) : of_rows
   const Index bytes = count * Index{Segments::room * sizeof(WindowStart)};
   const Buffer laid(queue, bytes);
   const Buffer counts(queue, count * Index{sizeof(int)});
-  const Segments segments{of_rows_, problem.a.rows, cuts_rows_, laid.data<WindowStart>(), counts.data<int>()};
+  const Segments segments{of_rows_, problem.a.rows, cuts_rows_, laid.data<WindowStart>(),
+                          counts.data<int>()};
   Kokkos::parallel_for("kerf::windows", range(queue, count), segments);
   of_windows_ = Buffer(queue, bytes);
   count_ = join(segments, count, entries, of_windows_.data<WindowStart>(), queue);
