@@ -5,7 +5,7 @@ target_sources(kerf_host PRIVATE
 target_sources(kerf_kernels PRIVATE reference.cpp portable/slices.cpp portable/strips.cpp
   portable/structure.cpp portable/window_starts.cpp portable/windows.cpp)
 
-kerf_add_variants(csr DEVICE portable/csr.cpp)
+kerf_add_variants(csr turned DEVICE portable/csr.cpp)
 kerf_add_variants(merge DEVICE portable/merge.cpp)
 kerf_add_variants(windowed DEVICE portable/windowed.cpp)
 kerf_add_variants(striped DEVICE portable/striped.cpp)

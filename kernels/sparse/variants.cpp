@@ -17,6 +17,7 @@ Variants list(Scalar type) {
     {vendor_variant(type), "eigen", vendor_source_hash},
 #endif
         {csr_variant(type), "csr", csr_source_hash},
+        {turned_variant(type), "turned", turned_source_hash},
         {merge_variant(type), "merge", merge_source_hash},
         {sell_variant(type), "sell", sell_source_hash},
         {blocked_variant(type), "blocked", blocked_source_hash},

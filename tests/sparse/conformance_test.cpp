@@ -128,6 +128,15 @@ TEST_P(SparseConformance, RowsOfXThatAreNotAligned) {
         {.is_spmm = true, .columns = 20, .is_row_major = true, .deterministic = true}, 3, 1);
 }
 
+// Only then are a row's runs dealt round its blocks.
+TEST_P(SparseConformance, ColumnsInWholeBlocks) {
+  for (const bool is_row_major : {false, true}) {
+    check(load_matrix("rmat9", 1),
+          {.is_spmm = true, .columns = 24, .is_row_major = is_row_major, .beta_is_zero = false}, 8,
+          4);
+  }
+}
+
 TEST_P(SparseConformance, RandomProblems) {
   for (int i = 0; i < 40; ++i) {
     const int longest = 1 << below(10);

@@ -17,6 +17,8 @@ struct Term {
 template <class T, int Width, int Depth>
 struct RowProduct {
   using Sums = Pack<T, Width>;
+  /// The columns of a block that move in one access.
+  static constexpr int run = built_for_gpu ? at_most(Width, pack_width<T>) : Width;
 
   Csr a;
   const T* x;
@@ -25,25 +27,42 @@ struct RowProduct {
   unsigned x_row;
   std::int64_t columns, blocks;
   T alpha, beta;
-  bool has_packs;  ///< Each whole block of a row of X is contiguous and aligned.
+  bool has_packs = false;  ///< Each whole run of a row of X is contiguous and aligned.
+  int block_step = Width, run_step = run;  ///< In columns.
 
   static RowProduct of(const Problem& problem, const Operands& operands) {
     const bool by_rows = problem.is_row_major;
-    const auto* x = static_cast<const T*>(operands.x);
-    Csr a = problem.a;
-    a.values = operands.values;
-    return {a,
-            x,
-            static_cast<T*>(operands.y),
-            by_rows ? 1 : problem.ldx,
-            by_rows ? problem.ldy : 1,
-            by_rows ? 1 : problem.ldy,
-            static_cast<unsigned>(by_rows ? problem.ldx : 1),
-            problem.columns,
-            ceil_div(problem.columns, Width),
-            factor_as<T>(operands.alpha),
-            factor_as<T>(operands.beta),
-            by_rows && is_pack_aligned<Width>(x) && is_pack_aligned<Width>(x + problem.ldx)};
+    RowProduct product{.a = problem.a,
+                       .x = static_cast<const T*>(operands.x),
+                       .y = static_cast<T*>(operands.y),
+                       .x_column = problem.ldx,
+                       .y_row = by_rows ? problem.ldy : 1,
+                       .y_column = by_rows ? 1 : problem.ldy,
+                       .x_row = 1,
+                       .columns = problem.columns,
+                       .blocks = ceil_div(problem.columns, Width),
+                       .alpha = factor_as<T>(operands.alpha),
+                       .beta = factor_as<T>(operands.beta)};
+    product.a.values = operands.values;
+    if (by_rows) product.read_by_rows(product.x, problem.ldx);
+    return product;
+  }
+
+  void read_by_rows(const T* rows_of_x, std::int64_t step) {
+    x = rows_of_x;
+    x_column = 1;
+    x_row = static_cast<unsigned>(step);
+    has_packs = is_pack_aligned<Width>(x) && is_pack_aligned<Width>(x + step);
+  }
+
+  /// Deals a row's runs round its blocks. Where neighbouring threads have a row's blocks, each of
+  /// their accesses then takes whole sectors, and half the turns in the first-level cache.
+  [[nodiscard]] KERF_INLINE RowProduct interleaved() const {
+    RowProduct dealt = *this;
+    if (run == Width || !has_packs || columns % Width != 0) return dealt;
+    dealt.block_step = run;
+    dealt.run_step = static_cast<int>(blocks) * run;
+    return dealt;
   }
 
   /// Splits the block off a linear index.
@@ -57,11 +76,15 @@ struct RowProduct {
     if constexpr (Width == 1) {
       return dot(count, term, [&](unsigned row) { return Sums{{x[row]}}; });
     } else {
-      const T* const corner = x + block * Width * x_column;
+      const T* const corner = x + block * block_step * x_column;
       const int valid = at_most(Width, columns - block * Width);
       if (has_packs && valid == Width) {
         return dot(count, term, [&](unsigned row) {
-          return load_aligned<Width>(corner + std::uint64_t{row} * x_row);
+          const T* const first = corner + std::uint64_t{row} * x_row;
+          Runs runs;
+          KERF_UNROLL
+          for (int i = 0; i < Width / run; ++i) runs[i] = load_aligned<run>(first + i * run_step);
+          return bit_cast<Sums>(runs);
         });
       }
       return dot(count, term, [&](unsigned row) {
@@ -74,18 +97,16 @@ struct RowProduct {
     }
   }
 
-  KERF_INLINE void write(std::int64_t row, std::int64_t block, Sums sums) const {
-    T* const corner = Width == 1 ? y + row : y + row * y_row + block * Width * y_column;
-    const int valid = Width == 1 ? 1 : at_most(Width, columns - block * Width);
-    KERF_UNROLL
-    for (int i = 0; i < Width; ++i) {
-      sums[i] = alpha * sums[i];
-      if (is_nonzero(beta) && i < valid) add_product(sums[i], beta, corner[i * y_column]);
-    }
-    if (Width > 1 && y_column == 1) return store(corner, sums, valid);
-    KERF_UNROLL
-    for (int i = 0; i < Width; ++i) {
-      if (i < valid) corner[i * y_column] = sums[i];
+  KERF_INLINE void write(std::int64_t row, std::int64_t block, const Sums& sums) const {
+    if constexpr (Width == 1) {
+      write_run(y + row, sums, 1);
+    } else {
+      T* const corner = y + row * y_row + block * block_step * y_column;
+      const int valid = at_most(Width, columns - block * Width);
+      const auto runs = bit_cast<Runs>(sums);
+      KERF_UNROLL
+      for (int i = 0; i < Width / run; ++i)
+        write_run(corner + i * run_step * y_column, runs[i], valid - i * run);
     }
   }
 
@@ -104,6 +125,21 @@ struct RowProduct {
   }
 
  private:
+  using Runs = Pack<Pack<T, run>, Width / run>;
+
+  KERF_INLINE void write_run(T* to, Pack<T, run> sums, int valid) const {
+    KERF_UNROLL
+    for (int i = 0; i < run; ++i) {
+      sums[i] = alpha * sums[i];
+      if (is_nonzero(beta) && i < valid) add_product(sums[i], beta, to[i * y_column]);
+    }
+    if (run > 1 && y_column == 1) return store(to, sums, valid);
+    KERF_UNROLL
+    for (int i = 0; i < run; ++i) {
+      if (i < valid) to[i * y_column] = sums[i];
+    }
+  }
+
   template <class TermAt, class RowOfX>
   KERF_INLINE static Sums dot(int count, const TermAt& term, const RowOfX& row_of_x) {
     Sums sums{};
