@@ -56,24 +56,25 @@ Json probe() {
   return record;
 }
 
-struct Record {
+struct DeviceRecord {
   std::string host, uuid, date, model;
   std::map<std::string, double> probes;
   bool is_correct;
 };
 
 /// The newest of each device.
-std::vector<Record> read_records(const std::vector<std::string>& sources) {
-  std::map<std::string, Record> newest;
+std::vector<DeviceRecord> read_records(const std::vector<std::string>& sources) {
+  std::map<std::string, DeviceRecord> newest;
   for (const std::string& source : sources) {
     for (const fs::path& path : fs::is_directory(source) ? files_oldest_first(source, ".json")
                                                          : std::vector<fs::path>{source}) {
       try {
         const Json json = Json::parse(read_file(path, 1));
-        const Record record{json.at("host"),   json.at("uuid"),
-                            json.at("date"),   to_text(json.at("device")),
-                            json.at("probes"), json.at("is_correct")};
-        Record& kept = newest.try_emplace(record.host + " " + record.uuid, record).first->second;
+        const DeviceRecord record{json.at("host"),   json.at("uuid"),
+                                  json.at("date"),   to_text(json.at("device")),
+                                  json.at("probes"), json.at("is_correct")};
+        DeviceRecord& kept =
+            newest.try_emplace(record.host + " " + record.uuid, record).first->second;
         if (kept.date < record.date) kept = record;
       } catch (const Json::exception& error) {
         throw InputError(
@@ -81,14 +82,14 @@ std::vector<Record> read_records(const std::vector<std::string>& sources) {
       }
     }
   }
-  std::vector<Record> records;
+  std::vector<DeviceRecord> records;
   records.reserve(newest.size());
   for (auto& [name, record] : newest) records.push_back(std::move(record));
   return records;
 }
 
 /// "ok", "cannot tell", or what is wrong.
-std::string verdict_on(const Record& record,
+std::string verdict_on(const DeviceRecord& record,
                        const std::map<std::pair<std::string, std::string>, Norm>& norms) {
   if (!record.is_correct) return "wrong results";
   std::string verdict = "cannot tell";
@@ -104,10 +105,10 @@ std::string verdict_on(const Record& record,
 }
 
 int judge(const Arguments& arguments) {
-  const std::vector<Record> records = read_records(arguments.files);
+  const std::vector<DeviceRecord> records = read_records(arguments.files);
   if (records.empty()) throw InputError("no records of kerf check were found");
   std::map<std::pair<std::string, std::string>, std::vector<double>> rates;
-  for (const Record& record : records) {
+  for (const DeviceRecord& record : records) {
     for (const auto& [name, rate] : record.probes) rates[{record.model, name}].push_back(rate);
   }
   std::map<std::pair<std::string, std::string>, Norm> norms;
@@ -115,7 +116,7 @@ int judge(const Arguments& arguments) {
 
   Json devices = Json::array();
   std::set<std::string> hosts;
-  for (const Record& record : records) {
+  for (const DeviceRecord& record : records) {
     const std::string verdict = verdict_on(record, norms);
     devices.push_back({{"host", record.host}, {"uuid", record.uuid}, {"verdict", verdict}});
     if (verdict != "ok")

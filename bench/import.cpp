@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t limit_mib = 256;
+constexpr std::size_t import_limit_mib = 256;
 // A format whose result is further than this from Ginkgo's reference computed something else.
 constexpr double largest_error = 1e-6;
 
@@ -119,7 +119,7 @@ Entry ginkgo_entry(const Json& result) {
 }
 
 void read_ginkgo(const fs::path& path, Import& import) {
-  const Json all = read_json(path, limit_mib);
+  const Json all = read_json(path, import_limit_mib);
   std::size_t number = 0;
   for (const Json& result : all.is_array() ? all : Json::array({all})) {
     const std::string origin = fmt::format("{}: result {}", path.string(), ++number);
@@ -134,7 +134,7 @@ void read_ginkgo(const fs::path& path, Import& import) {
 }
 
 void import_file(const fs::path& path, const Arguments& arguments, Import& import) {
-  const std::string text = read_file(path, limit_mib);
+  const std::string text = read_file(path, import_limit_mib);
   const std::size_t first = import.entries.size();
   const bool is_json =
       !text.empty() && text.find_first_of("[{") == text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");

@@ -7,7 +7,7 @@
 namespace kerf::bench {
 namespace {
 
-constexpr std::size_t limit_mib = 1024;
+constexpr std::size_t measurements_limit_mib = 1024;
 constexpr std::array environment{"host", "uuid",  "driver", "power_limit_w", "memory_clock_mhz",
                                  "kerf", "effort"};
 
@@ -108,7 +108,7 @@ std::vector<Measurement> from_benchmarks(const Json& file) {
 }  // namespace
 
 std::vector<Measurement> read_measurements(const std::filesystem::path& path) {
-  const std::string text = read_file(path, limit_mib);
+  const std::string text = read_file(path, measurements_limit_mib);
   const Json file =
       text.find("\"benchmarks\"") != text.npos ? parse_json(text, path.string()) : Json();
   if (file.is_null() || file.contains("entries"))

@@ -16,7 +16,7 @@ namespace {
 // Unordered: the ordered kind searches an object's keys one by one, and a cache has many.
 using Cache = nlohmann::json;
 
-constexpr std::size_t limit_mib = 2048;
+constexpr std::size_t space_limit_mib = 2048;
 
 /// An interrupted run leaves the cache unclosed, perhaps within its last line.
 Cache parse_cache(const std::string& text) {
@@ -76,7 +76,7 @@ RecordedSpace space_in(const Cache& cache) {
 }  // namespace
 
 RecordedSpace read_kernel_tuner_cache(const std::filesystem::path& path) {
-  const std::string text = read_file(path, limit_mib);
+  const std::string text = read_file(path, space_limit_mib);
   try {
     return space_in(parse_cache(text));
   } catch (const Json::exception& error) {

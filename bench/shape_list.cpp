@@ -12,7 +12,7 @@
 namespace kerf::bench {
 namespace {
 
-constexpr std::size_t limit_mib = 64;
+constexpr std::size_t list_limit_mib = 64;
 constexpr std::size_t most_rows = 1000000;
 constexpr std::size_t latest_header_line = 1000;
 
@@ -150,7 +150,7 @@ class Columns {
 }  // namespace
 
 std::vector<Record> read_shape_list(const std::filesystem::path& path, const Fields& defaults) {
-  const std::string content = read_file(path, limit_mib);
+  const std::string content = read_file(path, list_limit_mib);
   std::string_view text = content;
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.find('\0') != std::string_view::npos) {

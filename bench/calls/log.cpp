@@ -12,7 +12,7 @@
 namespace kerf::bench {
 namespace {
 
-constexpr std::size_t limit_mib = 4096;
+constexpr std::size_t log_limit_mib = 4096;
 
 /// Removes the count that `uniq -c` puts in front.
 std::int64_t take_count(std::string_view& line) {
@@ -65,7 +65,7 @@ std::optional<std::vector<Record>> read_call_log(const std::filesystem::path& pa
   std::map<Fields, std::size_t> places;
   std::vector<std::int64_t> counts;
   Omissions own;
-  for_each_line(read_file(path, limit_mib), [&](std::string_view line, std::size_t number) {
+  for_each_line(read_file(path, log_limit_mib), [&](std::string_view line, std::size_t number) {
     const std::string origin = fmt::format("{}:{}", path.string(), number);
     const std::int64_t count = take_count(line);
     try {
