@@ -1,7 +1,7 @@
-# Compiles the library's sources several at a time, since most of a source's time goes on its
-# headers. The sources of a family's variants use the same local names, as may its other sources,
-# so a group has at most one of each.
+# Compiles sources several at a time, since most of a source's time goes on its headers.
 
+# The sources of a family's variants use the same local names, as may its other sources, so a
+# group has at most one of each.
 function(kerf_join_sources target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -21,3 +21,6 @@ endfunction()
 
 cmake_language(DEFER CALL kerf_join_sources kerf_host)
 cmake_language(DEFER CALL kerf_join_sources kerf_kernels)
+# These targets' local names all differ.
+cmake_language(DEFER CALL set_target_properties kerf_tuner kerf_c kerf_commands tuner_tests
+               PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)

@@ -11,7 +11,9 @@ set(switches "KOKKOS_ARCH_${STAND_IN_ARCH}" KOKKOS_ENABLE_SERIAL)
 if(STAND_IN_TARGET MATCHES "^gfx")
   set(gpu HIP)
   list(APPEND switches "KOKKOS_ARCH_AMD_GPU \"${STAND_IN_TARGET}\"")
-  set(options -O3 -xhip -fno-gpu-rdc --offload-arch=${STAND_IN_TARGET})
+  # Optimising doubles the time, and matters only to a report of spills.
+  set(options $<IF:$<BOOL:${KERF_RESOURCE_REPORT}>,-O3,-O0> -xhip -fno-gpu-rdc
+              --offload-arch=${STAND_IN_TARGET})
 else()
   set(gpu CUDA)
   string(REGEX REPLACE "[0-9]+$" "" generation "${STAND_IN_ARCH}")
