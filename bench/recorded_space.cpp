@@ -14,23 +14,23 @@ namespace kerf::bench {
 namespace {
 
 // Unordered: the ordered kind searches an object's keys one by one, and a cache has many.
-using Cache = nlohmann::json;
+using CacheJson = nlohmann::json;
 
 constexpr std::size_t space_limit_mib = 2048;
 
 /// An interrupted run leaves the cache unclosed, perhaps within its last line.
-Cache parse_cache(const std::string& text) {
+CacheJson parse_cache(const std::string& text) {
   for (const std::size_t end : {text.size(), text.rfind('\n')}) {
     std::string whole(trimmed(std::string_view(text).substr(0, end)));
     if (whole.ends_with(',')) whole.pop_back();
     for (const char* closing : {"", "}}"}) {
-      if (Cache::accept(whole + closing)) return Cache::parse(whole + closing);
+      if (CacheJson::accept(whole + closing)) return CacheJson::parse(whole + closing);
     }
   }
-  return Cache::parse(text);
+  return CacheJson::parse(text);
 }
 
-Config choice_of(const std::string& name, const Cache& value) {
+Config choice_of(const std::string& name, const CacheJson& value) {
   const bool is_whole =
       value.is_number() && value > -1e15 && value < 1e15 && value == value.get<std::int64_t>();
   if (is_whole) return {{name, value.get<std::int64_t>()}};
@@ -39,23 +39,23 @@ Config choice_of(const std::string& name, const Cache& value) {
   return {textual(name, value.is_string() ? value.get<std::string>() : value.dump())};
 }
 
-RecordedSpace space_in(const Cache& cache) {
+RecordedSpace space_in(const CacheJson& cache) {
   const auto names = cache.at("tune_params_keys").get<std::vector<std::string>>();
   RecordedSpace recorded;
   for (const std::string& name : names) {
     std::vector<Config> choices;
-    for (const Cache& value : cache.at("tune_params").at(name))
+    for (const CacheJson& value : cache.at("tune_params").at(name))
       choices.push_back(choice_of(name, value));
     recorded.space.axis(std::move(choices));
   }
   const auto times = std::make_shared<std::map<Point, std::optional<double>>>();
   recorded.best_us = HUGE_VAL;
-  for (const auto& [key, result] : cache.at("cache").get_ref<const Cache::object_t&>()) {
+  for (const auto& [key, result] : cache.at("cache").get_ref<const CacheJson::object_t&>()) {
     Config config;
     for (const std::string& name : names) config.merge(choice_of(name, result.at(name)));
     const auto point = recorded.space.point_of(config);
     if (!point) throw InputError(fmt::format("\"{:.80}\" has a value that tune_params lacks", key));
-    const Cache& time = result.contains("time") ? result["time"] : Cache();
+    const CacheJson& time = result.contains("time") ? result["time"] : CacheJson();
     if (time == "InvalidConfig") continue;
     auto& time_us = (*times)[*point];
     // Old versions write 1e20 for a failure.
