@@ -28,23 +28,39 @@ const Candidate& cheapest(const Entry& entry, double calls) {
   return *choice;
 }
 
-Answer consider(const Entry& entry, Match if_fresh, const Query& query) {
+/// A GEMM kernel's tiles fit some sizes and not the next, so a narrow lead does not travel far.
+bool is_lead_enough(const Entry& neighbour, const Candidate& candidate, double time_us,
+                    double distance) {
+  const auto family = neighbour.problem.find("family");
+  if (family == neighbour.problem.end() || to_text(family->second) != "gemm") return true;
+  // Its tiles are cut to fill one size's waves.
+  if (candidate.variant == "wgmma_single") return distance == 0;
+  // A vendor's algorithm is one fixed tiling; kerf's other kernels share out any size's last tiles.
+  const double lead_per_doubling = neighbour.freshness.library.empty() ? 1.08 : 1.22;
+  return neighbour.baseline_us.value_or(HUGE_VAL) >=
+         time_us * std::pow(lead_per_doubling, distance);
+}
+
+/// For a winner that this build has dropped: the next of kerf's own that beat the baseline.
+const Candidate* runner_up(const Entry& entry, double distance, const Query& query) {
+  for (const auto& [candidate, time_us, setup_us] : entry.best_of_variant) {
+    const auto now = query.freshness(candidate.variant);
+    if (now && now->library.empty() &&
+        time_us + setup_us / calls_of(query.problem) < entry.baseline_us.value_or(0) &&
+        is_lead_enough(entry, candidate, time_us, distance) && query.accept(candidate))
+      return &candidate;
+  }
+  return nullptr;
+}
+
+Answer consider(const Entry& entry, Match if_fresh, double distance, const Query& query) {
   const auto now = query.freshness ? query.freshness(entry.winner.variant) : entry.freshness;
   // An algorithm id means nothing to another version of its library.
   if (!now || now->library != entry.freshness.library) return {Match::stale, &entry};
+  const Match match = *now == entry.freshness ? if_fresh : Match::stale;
   const Candidate& candidate = cheapest(entry, calls_of(query.problem));
-  return {*now == entry.freshness ? if_fresh : Match::stale, &entry,
-          query.accept(candidate) ? &candidate : nullptr};
-}
-
-/// A GEMM kernel's tiles fit some sizes and not the next, so a narrow lead does not travel far.
-bool is_lead_enough(const Entry& neighbour, double distance) {
-  // A vendor's algorithm is one fixed tiling; kerf's own kernels share out any size's last tiles.
-  const double lead_per_doubling = neighbour.freshness.library.empty() ? 1.08 : 1.22;
-  const auto family = neighbour.problem.find("family");
-  return family == neighbour.problem.end() || to_text(family->second) != "gemm" ||
-         neighbour.baseline_us.value_or(HUGE_VAL) >=
-             neighbour.time_us * std::pow(lead_per_doubling, distance);
+  if (query.accept(candidate)) return {match, &entry, &candidate};
+  return {match, &entry, match == Match::stale ? runner_up(entry, distance, query) : nullptr};
 }
 
 /// With `abroad`, entries of other devices count too, as that much further away.
@@ -73,12 +89,13 @@ std::string_view to_text(Match match) {
 Answer lookup(const Table& table, const Query& query) {
   const Entry* entry = table.find(query.problem, query.device);
   if (entry != nullptr && entry->imported.empty()) {
-    const Answer answer = consider(*entry, Match::exact, query);
+    const Answer answer = consider(*entry, Match::exact, 0, query);
     return answer.accepted != nullptr ? answer : Answer{Match::stale, entry};
   }
   for (const auto& [distance, neighbour] : neighbours(table.entries(), query)) {
-    if (!is_lead_enough(*neighbour, distance)) return {Match::nearest, neighbour};
-    const Answer answer = consider(*neighbour, Match::nearest, query);
+    if (!is_lead_enough(*neighbour, neighbour->winner, neighbour->time_us, distance))
+      return {Match::nearest, neighbour};
+    const Answer answer = consider(*neighbour, Match::nearest, distance, query);
     if (answer.accepted != nullptr || answer.match == Match::stale) return answer;
   }
   return {};

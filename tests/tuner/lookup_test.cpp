@@ -69,7 +69,46 @@ TEST_F(LookupTest, AStaleKernelStillRuns) {
   EXPECT_TRUE(ask(10).accepted);
 }
 
-TEST_F(LookupTest, AStaleVendorAlgorithmDoesNot) {
+TEST_F(LookupTest, ADroppedWinnerGivesWayToTheNextThatBeatTheBaseline) {
+  now.library.clear();
+  const Candidate winner{"tiled", {{"tile", 2}}};
+  const Candidate second{"direct", {{"tile", 4}}};
+  for (const double second_us : {9, 11}) {
+    table.put({.problem = {{"m", 100}},
+               .device = device,
+               .winner = winner,
+               .time_us = 5,
+               .baseline_us = 10,
+               .best_of_variant = {{winner, 5}, {second, second_us}},
+               .freshness = {"older hash"}});
+    illegal_tile = 2;
+    for (const std::int64_t m : {100, 101}) {
+      const Answer answer = ask(m);
+      EXPECT_EQ(answer.match, Match::stale);
+      EXPECT_EQ(answer.accepted,
+                second_us < 10 ? &answer.entry->best_of_variant[1].candidate : nullptr);
+    }
+  }
+}
+
+TEST_F(LookupTest, ATileCutToOneSizeServesNoOther) {
+  for (const std::string variant : {"wgmma_single", "wgmma"}) {
+    Table one;
+    one.put({.problem = {{"family", "gemm"}, {"m", 4096}},
+             .device = device,
+             .winner = {variant, {}},
+             .time_us = 5,
+             .baseline_us = 10});
+    const auto is_served = [&](std::int64_t m) {
+      const Query query{{{"family", "gemm"}, {"m", m}}, {}, [](const ProblemKey&) { return 0.5; }};
+      return lookup_as_stored(one, "", query).accepted != nullptr;
+    };
+    EXPECT_TRUE(is_served(4096));
+    EXPECT_EQ(is_served(6144), variant == "wgmma");
+  }
+}
+
+TEST_F(LookupTest, AStaleVendorAlgorithmDoesNotRun) {
   now.library = "library 2";
   EXPECT_EQ(ask(10).match, Match::stale);
   EXPECT_FALSE(ask(10).accepted);
