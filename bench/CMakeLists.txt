@@ -15,6 +15,10 @@ target_link_libraries(kerf_commands INTERFACE kerf_kernels PRIVATE
   CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 kerf_add_program(kerf HOST main.cpp LIBRARIES kerf_commands)
+if(KERF_CUDA)
+  # Or it would load the vendor's libraries at its start after all.
+  target_link_options(kerf PRIVATE LINKER:--as-needed)
+endif()
 
 if(KERF_BUILD_TESTS)
   kerf_add_program(kerf_plan_overhead

@@ -40,7 +40,7 @@ void check_alignment(const cublasLtMatmulAlgo_t& id, int align) {
        {CUBLASLT_ALGO_CAP_MIN_ALIGNMENT_A_BYTES, CUBLASLT_ALGO_CAP_MIN_ALIGNMENT_B_BYTES,
         CUBLASLT_ALGO_CAP_MIN_ALIGNMENT_C_BYTES, CUBLASLT_ALGO_CAP_MIN_ALIGNMENT_D_BYTES}) {
     std::int32_t needed = 0;
-    check(cublasLtMatmulAlgoCapGetAttribute(&id, operand, &needed, sizeof(needed), nullptr),
+    check(KERF_LT_CALL(MatmulAlgoCapGetAttribute)(&id, operand, &needed, sizeof(needed), nullptr),
           "asking for an algorithm's alignment");
     if (needed > align) throw Unsupported("the algorithm needs better aligned pointers");
   }
@@ -53,7 +53,7 @@ const bool is_repeatable = true;
 
 void restrict_suggestions(cublasLtMatmulPreference_t preference, const Problem& problem) {
   const auto set = [&](cublasLtMatmulPreferenceAttributes_t attribute, std::uint32_t value) {
-    check(cublasLtMatmulPreferenceSetAttribute(preference, attribute, &value, sizeof(value)),
+    check(KERF_LT_CALL(MatmulPreferenceSetAttribute)(preference, attribute, &value, sizeof(value)),
           "restricting the algorithms");
   };
   for (const auto operand :
@@ -71,8 +71,8 @@ Config config_of(cublasLtMatmulAlgo_t id) {
   Config config;
   for (const Attribute& attribute : attributes) {
     std::int32_t value = 0;  // CUDA's hosts are little-endian, so a narrower attribute fits.
-    check(cublasLtMatmulAlgoConfigGetAttribute(&id, attribute.which, &value, attribute.bytes,
-                                               nullptr),
+    check(KERF_LT_CALL(MatmulAlgoConfigGetAttribute)(&id, attribute.which, &value, attribute.bytes,
+                                                     nullptr),
           "reading an algorithm");
     config[attribute.name] = value;
   }
@@ -83,25 +83,26 @@ Algorithm algorithm_of(const Config& config, const Description& d) {
   const auto type = gpu::data_type(d.problem.type);
   const auto input = input_type_of(d.problem);
   Algorithm algorithm;
-  check(cublasLtMatmulAlgoInit(d.handle, compute_type_of(d.problem), factor_type(d.problem.type),
-                               input, input, type, type, value_of(config, "id"), &algorithm.id),
+  check(KERF_LT_CALL(MatmulAlgoInit)(d.handle, compute_type_of(d.problem),
+                                     factor_type(d.problem.type), input, input, type, type,
+                                     value_of(config, "id"), &algorithm.id),
         "finding the algorithm");
   for (const Attribute& attribute : attributes) {
     if (attribute.which == CUBLASLT_ALGO_CONFIG_ID) continue;
     const std::int32_t value = value_of(config, attribute.name);
-    check(cublasLtMatmulAlgoConfigSetAttribute(&algorithm.id, attribute.which, &value,
-                                               attribute.bytes),
+    check(KERF_LT_CALL(MatmulAlgoConfigSetAttribute)(&algorithm.id, attribute.which, &value,
+                                                     attribute.bytes),
           "configuring the algorithm");
   }
   cublasLtMatmulHeuristicResult_t verdict{};
-  check(cublasLtMatmulAlgoCheck(d.handle, d.product.get(), d.a.get(), d.b.get(), d.c.get(),
-                                d.c.get(), &algorithm.id, &verdict),
+  check(KERF_LT_CALL(MatmulAlgoCheck)(d.handle, d.product.get(), d.a.get(), d.b.get(), d.c.get(),
+                                      d.c.get(), &algorithm.id, &verdict),
         "fitting the algorithm to the problem");
   if (d.problem.align < 16) check_alignment(algorithm.id, d.problem.align);
   algorithm.workspace_bytes = verdict.workspaceSize;
   return algorithm;
 }
 
-std::string library_version() { return "cuBLASLt " + std::to_string(cublasLtGetVersion()); }
+std::string library_version() { return "cuBLASLt " + std::to_string(KERF_LT_CALL(GetVersion)()); }
 
 }  // namespace kerf::gemm::lt

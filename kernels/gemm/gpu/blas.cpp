@@ -20,10 +20,10 @@ Plan prepare(const Problem& p, const Config& /*config*/, const Queue& queue) {
     constexpr auto algorithm = KERF_BLAS_CONSTANT(GEMM_DEFAULT);
     queue.activate();
     gpu::check(p.batch == 1
-                   ? KERF_BLAS(GemmEx_64)(handle, op_a, op_b, p.m, p.n, p.k, alpha.address(), x.a,
-                                          type, p.lda, x.b, type, p.ldb, beta.address(), x.c, type,
-                                          p.ldc, compute, algorithm)
-                   : KERF_BLAS(GemmStridedBatchedEx_64)(
+                   ? KERF_BLAS_CALL(GemmEx_64)(handle, op_a, op_b, p.m, p.n, p.k, alpha.address(),
+                                               x.a, type, p.lda, x.b, type, p.ldb, beta.address(),
+                                               x.c, type, p.ldc, compute, algorithm)
+                   : KERF_BLAS_CALL(GemmStridedBatchedEx_64)(
                          handle, op_a, op_b, p.m, p.n, p.k, alpha.address(), x.a, type, p.lda,
                          p.stride_a, x.b, type, p.ldb, p.stride_b, beta.address(), x.c, type, p.ldc,
                          p.stride_c, p.batch, compute, algorithm),
@@ -35,7 +35,7 @@ std::string library_version() {
 #if defined(KERF_CUDA)
   const auto part = [](libraryPropertyType which) {
     int number = 0;
-    gpu::check(cublasGetProperty(which, &number), "asking for cuBLAS's version");
+    gpu::check(KERF_BLAS_CALL(GetProperty)(which, &number), "asking for cuBLAS's version");
     return std::to_string(number);
   };
   return "cuBLAS " + part(MAJOR_VERSION) + "." + part(MINOR_VERSION) + "." + part(PATCH_LEVEL);

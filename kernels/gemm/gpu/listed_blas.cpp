@@ -48,7 +48,7 @@ Plan call_for_each(const Problem& p, const Groups& g, const Queue& queue) {
       const auto from = [&](const void* array) {
         return static_cast<const void**>(const_cast<void*>(array)) + first;
       };
-      gpu::check(KERF_BLAS(GemmBatchedEx)(
+      gpu::check(KERF_BLAS_CALL(GemmBatchedEx_64)(
                      handle, operation_of(p.trans_a), operation_of(p.trans_b), g.m[i], g.n[i],
                      g.k[i], alpha.address(), from(x.a), type, g.lda[i], from(x.b), type, g.ldb[i],
                      beta.address(), static_cast<void**>(x.c) + first, type, g.ldc[i], g.count[i],
@@ -77,7 +77,7 @@ Plan call_once(const Problem& p, const Groups& g, const Queue& queue) {
       std::memcpy(&betas[at], beta.address(), bytes);
     }
     queue.activate();
-    gpu::check(cublasGemmGroupedBatchedEx(
+    gpu::check(KERF_BLAS_CALL(GemmGroupedBatchedEx)(
                    handle, op_a.data(), op_b.data(), g.m.data(), g.n.data(), g.k.data(),
                    alphas.data(), static_cast<const void* const*>(x.a), type, g.lda.data(),
                    static_cast<const void* const*>(x.b), type, g.ldb.data(), betas.data(),

@@ -20,11 +20,11 @@ constexpr std::uint64_t workspace_limit_bytes = 64 << 20;
 Shared<KERF_LT(MatrixLayout_t)> describe(const Problem& problem, const Storage& storage,
                                          gpu::DataType type) {
   KERF_LT(MatrixLayout_t) layout = nullptr;
-  check(KERF_LT(MatrixLayoutCreate)(&layout, type, storage.rows, storage.columns, storage.ld),
+  check(KERF_LT_CALL(MatrixLayoutCreate)(&layout, type, storage.rows, storage.columns, storage.ld),
         "describing a matrix");
-  Shared<KERF_LT(MatrixLayout_t)> owner(layout, KERF_LT(MatrixLayoutDestroy));
+  Shared<KERF_LT(MatrixLayout_t)> owner(layout, KERF_LT_CALL(MatrixLayoutDestroy));
   const auto set = [&](auto attribute, auto value) {
-    check(KERF_LT(MatrixLayoutSetAttribute)(layout, attribute, &value, sizeof(value)),
+    check(KERF_LT_CALL(MatrixLayoutSetAttribute)(layout, attribute, &value, sizeof(value)),
           "describing a batch");
   };
   set(KERF_LT_CONSTANT(MATRIX_LAYOUT_BATCH_COUNT), static_cast<std::int32_t>(problem.batch));
@@ -38,12 +38,12 @@ Description describe(const Problem& p, const Queue& queue) {
   }
   queue.activate();
   KERF_LT(MatmulDesc_t) product = nullptr;
-  check(KERF_LT(MatmulDescCreate)(&product, compute_type_of(p), factor_type(p.type)),
+  check(KERF_LT_CALL(MatmulDescCreate)(&product, compute_type_of(p), factor_type(p.type)),
         "describing a product");
-  Shared<KERF_LT(MatmulDesc_t)> owner(product, KERF_LT(MatmulDescDestroy));
+  Shared<KERF_LT(MatmulDesc_t)> owner(product, KERF_LT_CALL(MatmulDescDestroy));
   const auto set = [&](auto attribute, Op op) {
     const std::int32_t value = operation_of(op);
-    check(KERF_LT(MatmulDescSetAttribute)(product, attribute, &value, sizeof(value)),
+    check(KERF_LT_CALL(MatmulDescSetAttribute)(product, attribute, &value, sizeof(value)),
           "describing a transpose");
   };
   set(KERF_LT_CONSTANT(MATMUL_DESC_TRANSA), p.trans_a);
@@ -58,9 +58,10 @@ Description describe(const Problem& p, const Queue& queue) {
 
 std::vector<Config> suggestions(const Description& d) {
   KERF_LT(MatmulPreference_t) preference = nullptr;
-  check(KERF_LT(MatmulPreferenceCreate)(&preference), "asking for algorithms");
-  const Shared<KERF_LT(MatmulPreference_t)> owner(preference, KERF_LT(MatmulPreferenceDestroy));
-  check(KERF_LT(MatmulPreferenceSetAttribute)(
+  check(KERF_LT_CALL(MatmulPreferenceCreate)(&preference), "asking for algorithms");
+  const Shared<KERF_LT(MatmulPreference_t)> owner(preference,
+                                                  KERF_LT_CALL(MatmulPreferenceDestroy));
+  check(KERF_LT_CALL(MatmulPreferenceSetAttribute)(
             preference, KERF_LT_CONSTANT(MATMUL_PREF_MAX_WORKSPACE_BYTES), &workspace_limit_bytes,
             sizeof(workspace_limit_bytes)),
         "limiting the workspace");
@@ -68,9 +69,9 @@ std::vector<Config> suggestions(const Description& d) {
 
   std::vector<KERF_LT(MatmulHeuristicResult_t)> results(most_suggestions);
   int count = 0;
-  check(KERF_LT(MatmulAlgoGetHeuristic)(d.handle, d.product.get(), d.a.get(), d.b.get(), d.c.get(),
-                                        d.c.get(), preference, most_suggestions, results.data(),
-                                        &count),
+  check(KERF_LT_CALL(MatmulAlgoGetHeuristic)(d.handle, d.product.get(), d.a.get(), d.b.get(),
+                                             d.c.get(), d.c.get(), preference, most_suggestions,
+                                             results.data(), &count),
         "asking for algorithms");
   results.resize(count);
   std::vector<Config> configs;
@@ -133,9 +134,10 @@ Plan prepare(const Problem& problem, const Config& config, const Queue& queue) {
     const gpu::Factor alpha(d.problem.type, x.alpha);
     const gpu::Factor beta(d.problem.type, x.beta);
     queue.activate();
-    check(KERF_LT(Matmul)(d.handle, d.product.get(), alpha.address(), x.a, d.a.get(), x.b,
-                          d.b.get(), beta.address(), x.c, d.c.get(), x.c, d.c.get(), &algorithm.id,
-                          workspace.data(), algorithm.workspace_bytes, gpu::stream_of(queue)),
+    check(KERF_LT_CALL(Matmul)(d.handle, d.product.get(), alpha.address(), x.a, d.a.get(), x.b,
+                               d.b.get(), beta.address(), x.c, d.c.get(), x.c, d.c.get(),
+                               &algorithm.id, workspace.data(), algorithm.workspace_bytes,
+                               gpu::stream_of(queue)),
           "the vendor's algorithm");
   };
 }
@@ -146,10 +148,10 @@ KERF_LT(Handle_t) handle_for(const Queue& queue) {
   static gpu::HandleCache<int, KERF_LT(Handle_t)> handles;
   const auto create = [] {
     KERF_LT(Handle_t) handle = nullptr;
-    check(KERF_LT(Create)(&handle), "starting the library");
+    check(KERF_LT_CALL(Create)(&handle), "starting the library");
     return handle;
   };
-  return handles.get(queue.device().index, create, &KERF_LT(Destroy));
+  return handles.get(queue.device().index, create, KERF_LT_CALL(Destroy));
 }
 
 gpu::DataType factor_type(Scalar type) {

@@ -11,10 +11,12 @@
 #if defined(KERF_CUDA)
 #include <cublasLt.h>
 #define KERF_LT(name) cublasLt##name
+#define KERF_LT_CALL(name) KERF_LATE("cublasLt", CUBLAS_VER_MAJOR, cublasLt##name)
 #define KERF_LT_CONSTANT(name) CUBLASLT_##name
 #else
 #include <hipblaslt/hipblaslt.h>
 #define KERF_LT(name) hipblasLt##name
+#define KERF_LT_CALL(name) hipblasLt##name
 #define KERF_LT_CONSTANT(name) HIPBLASLT_##name
 #endif
 

@@ -23,7 +23,7 @@ KERF_BLAS(ComputeType_t) compute_type(Scalar type) {
 void check(KERF_BLAS(Status_t) status, const char* action) {
   if (status == KERF_BLAS_CONSTANT(STATUS_SUCCESS)) return;
 #if defined(KERF_CUDA)
-  throw_refusal(action, cublasGetStatusString(status));
+  throw_refusal(action, KERF_BLAS_CALL(GetStatusString)(status));
 #else
   throw_refusal(action, hipblasStatusToString(status));
 #endif
@@ -41,22 +41,22 @@ KERF_BLAS(Handle_t) blas_handle(const Queue& queue, bool deterministic) {
   const auto create = [&] {
     queue.activate();
     KERF_BLAS(Handle_t) handle = nullptr;
-    check(KERF_BLAS(Create)(&handle), "starting the BLAS library");
-    check(KERF_BLAS(SetStream)(handle, stream_of(queue)), "setting its stream");
+    check(KERF_BLAS_CALL(Create)(&handle), "starting the BLAS library");
+    check(KERF_BLAS_CALL(SetStream)(handle, stream_of(queue)), "setting its stream");
     // Atomics are off in a new cuBLAS handle, but on in a rocBLAS handle of ROCm 6.
     if (deterministic) {
-      check(KERF_BLAS(SetAtomicsMode)(handle, KERF_BLAS_CONSTANT(ATOMICS_NOT_ALLOWED)),
+      check(KERF_BLAS_CALL(SetAtomicsMode)(handle, KERF_BLAS_CONSTANT(ATOMICS_NOT_ALLOWED)),
             "forbidding atomics");
     }
 #if defined(KERF_CUDA)
     // Otherwise cuBLAS may add the slices of a split 16-bit product in 16 bits.
-    check(cublasSetMathMode(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION),
+    check(KERF_BLAS_CALL(SetMathMode)(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION),
           "setting its precision");
 #endif
     return handle;
   };
   return handles.get({queue.device().index, queue.stream(), deterministic}, create,
-                     &KERF_BLAS(Destroy));
+                     KERF_BLAS_CALL(Destroy));
 }
 
 }  // namespace kerf::gpu

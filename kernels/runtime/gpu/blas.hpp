@@ -7,13 +7,17 @@
 
 #if defined(KERF_CUDA)
 #include <cublas_v2.h>
+
+#include "kernels/runtime/cuda/late.hpp"
 #define KERF_BLAS(name) cublas##name
+#define KERF_BLAS_CALL(name) KERF_LATE("cublas", CUBLAS_VER_MAJOR, cublas##name)
 #define KERF_BLAS_CONSTANT(name) CUBLAS_##name
 #define KERF_GPU_CONSTANT(name) CUDA_##name
 #else
 #define HIPBLAS_V2  // Selects in ROCm 6 the signatures that are the only ones from ROCm 7.
 #include <hipblas/hipblas.h>
 #define KERF_BLAS(name) hipblas##name
+#define KERF_BLAS_CALL(name) hipblas##name
 #define KERF_BLAS_CONSTANT(name) HIPBLAS_##name
 #define KERF_GPU_CONSTANT(name) HIP_##name
 #endif

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <map>
 #include <mutex>
 
@@ -16,7 +17,12 @@ class HandleCache {
     const std::scoped_lock lock(mutex_);
     if (const auto found = handles_.find(key); found != handles_.end()) return found->second;
     const Handle handle = create();
-    at_finalize([handle, destroy] { static_cast<void>(destroy(handle)); });
+    // If Kokkos is finalized at exit, a library that was loaded after its start has already ended.
+    static bool is_exiting = false;
+    std::atexit([] { is_exiting = true; });
+    at_finalize([handle, destroy] {
+      if (!is_exiting) static_cast<void>(destroy(handle));
+    });
     return handles_[key] = handle;
   }
 

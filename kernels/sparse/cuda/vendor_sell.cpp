@@ -59,10 +59,10 @@ Plan prepare(const Problem& p, const Config& /*config*/, const Queue& queue) {
   };
   take_values(p.a.values);
   const auto describe = [=](library::Matrix* made) {
-    return cusparseCreateSlicedEll(made, p.a.rows, p.a.cols, p.a.nnz, places, slice_size,
-                                   starts.data(), columns.data(), values.data(), CUSPARSE_INDEX_32I,
-                                   CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
-                                   gpu::data_type(p.type));
+    return KERF_SPARSE_CALL(CreateSlicedEll)(made, p.a.rows, p.a.cols, p.a.nnz, places, slice_size,
+                                             starts.data(), columns.data(), values.data(),
+                                             CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                                             CUSPARSE_INDEX_BASE_ZERO, gpu::data_type(p.type));
   };
   return {library::prepare(p, {describe, CUSPARSE_SPMV_SELL_ALG1, {}, true}, queue), take_values};
 }

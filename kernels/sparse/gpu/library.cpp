@@ -13,7 +13,7 @@ constexpr auto plain = KERF_SPARSE_CONSTANT(OPERATION_NON_TRANSPOSE);
 
 void check(KERF_SPARSE(Status_t) status, const char* action) {
   if (status == KERF_SPARSE_CONSTANT(STATUS_SUCCESS)) return;
-  gpu::throw_refusal(action, KERF_SPARSE(GetErrorString)(status));
+  gpu::throw_refusal(action, KERF_SPARSE_CALL(GetErrorString)(status));
 }
 
 KERF_SPARSE(Handle_t) handle_for(const Queue& queue) {
@@ -21,11 +21,11 @@ KERF_SPARSE(Handle_t) handle_for(const Queue& queue) {
   const auto create = [&] {
     queue.activate();
     KERF_SPARSE(Handle_t) handle = nullptr;
-    check(KERF_SPARSE(Create)(&handle), "starting the sparse library");
-    check(KERF_SPARSE(SetStream)(handle, gpu::stream_of(queue)), "setting its stream");
+    check(KERF_SPARSE_CALL(Create)(&handle), "starting the sparse library");
+    check(KERF_SPARSE_CALL(SetStream)(handle, gpu::stream_of(queue)), "setting its stream");
     return handle;
   };
-  return handles.get({queue.device().index, queue.stream()}, create, &KERF_SPARSE(Destroy));
+  return handles.get({queue.device().index, queue.stream()}, create, KERF_SPARSE_CALL(Destroy));
 }
 
 template <class Descriptor>
@@ -45,25 +45,25 @@ class Product {
       : type_(p.type),
         format_(format),
         handle_(handle_for(queue)),
-        a_(owned<Matrix>(format.describe, KERF_SPARSE(DestroySpMat))) {
+        a_(owned<Matrix>(format.describe, KERF_SPARSE_CALL(DestroySpMat))) {
     // Descriptors need an address before there is one, and preprocessing reads nothing from it.
     void* const placeholder = const_cast<void*>(p.a.values);
     const auto vector = [&](std::int64_t size) {
       return owned<Vector>(
           [&](Vector* made) {
-            return KERF_SPARSE(CreateDnVec)(made, size, placeholder, data_type());
+            return KERF_SPARSE_CALL(CreateDnVec)(made, size, placeholder, data_type());
           },
-          KERF_SPARSE(DestroyDnVec));
+          KERF_SPARSE_CALL(DestroyDnVec));
     };
     const auto dense = [&](std::int64_t rows, std::int64_t ld) {
       const auto order =
           p.is_row_major ? KERF_SPARSE_CONSTANT(ORDER_ROW) : KERF_SPARSE_CONSTANT(ORDER_COL);
       return owned<Dense>(
           [&](Dense* made) {
-            return KERF_SPARSE(CreateDnMat)(made, rows, columns, ld, placeholder, data_type(),
-                                            order);
+            return KERF_SPARSE_CALL(CreateDnMat)(made, rows, columns, ld, placeholder, data_type(),
+                                                 order);
           },
-          KERF_SPARSE(DestroyDnMat));
+          KERF_SPARSE_CALL(DestroyDnMat));
     };
     if (p.is_vector()) {
       vectors_ = {vector(p.a.cols), vector(p.a.rows)};
@@ -71,25 +71,27 @@ class Product {
       matrices_ = {dense(p.a.cols, p.ldx), dense(p.a.rows, p.ldy)};
     }
     std::size_t bytes = 0;
-    call(KERF_SPARSE(SpMV_bufferSize), KERF_SPARSE(SpMM_bufferSize), {1, 0}, {1, 0}, &bytes);
+    call(KERF_SPARSE_CALL(SpMV_bufferSize), KERF_SPARSE_CALL(SpMM_bufferSize), {1, 0}, {1, 0},
+         &bytes);
     workspace_ = Buffer(queue, static_cast<std::int64_t>(bytes) + 16);
-    call(KERF_SPARSE(SpMV_preprocess), KERF_SPARSE(SpMM_preprocess), {1, 0}, {1, 0},
+    call(KERF_SPARSE_CALL(SpMV_preprocess), KERF_SPARSE_CALL(SpMM_preprocess), {1, 0}, {1, 0},
          workspace_.data());
   }
 
   void run(const Operands& x) const {
     const char* action = "setting an operand";
     if (!format_.has_own_values) {
-      check(KERF_SPARSE(SpMatSetValues)(a_.get(), const_cast<void*>(x.values)), action);
+      check(KERF_SPARSE_CALL(SpMatSetValues)(a_.get(), const_cast<void*>(x.values)), action);
     }
     if (vectors_.first) {
-      check(KERF_SPARSE(DnVecSetValues)(vectors_.first.get(), const_cast<void*>(x.x)), action);
-      check(KERF_SPARSE(DnVecSetValues)(vectors_.second.get(), x.y), action);
+      check(KERF_SPARSE_CALL(DnVecSetValues)(vectors_.first.get(), const_cast<void*>(x.x)), action);
+      check(KERF_SPARSE_CALL(DnVecSetValues)(vectors_.second.get(), x.y), action);
     } else {
-      check(KERF_SPARSE(DnMatSetValues)(matrices_.first.get(), const_cast<void*>(x.x)), action);
-      check(KERF_SPARSE(DnMatSetValues)(matrices_.second.get(), x.y), action);
+      check(KERF_SPARSE_CALL(DnMatSetValues)(matrices_.first.get(), const_cast<void*>(x.x)),
+            action);
+      check(KERF_SPARSE_CALL(DnMatSetValues)(matrices_.second.get(), x.y), action);
     }
-    call(KERF_SPARSE(SpMV), KERF_SPARSE(SpMM), x.alpha, x.beta, workspace_.data());
+    call(KERF_SPARSE_CALL(SpMV), KERF_SPARSE_CALL(SpMM), x.alpha, x.beta, workspace_.data());
   }
 
  private:
@@ -150,11 +152,19 @@ std::function<void(const Operands&)> prepare(const Problem& problem, const Forma
 }
 
 std::string version() {
-  int number = 0;
-  check(KERF_SPARSE(GetVersion)(handle_for(Queue()), &number), "asking for the library's version");
+  const char* action = "asking for the library's version";
 #if defined(KERF_CUDA)
-  return "cuSPARSE " + std::to_string(number);
+  // In parts, since asking for the whole takes a handle, and so a running device.
+  const auto part = [&](libraryPropertyType which) {
+    int number = 0;
+    check(KERF_SPARSE_CALL(GetProperty)(which, &number), action);
+    return number;
+  };
+  return "cuSPARSE " +
+         std::to_string(1000 * part(MAJOR_VERSION) + 100 * part(MINOR_VERSION) + part(PATCH_LEVEL));
 #else
+  int number = 0;
+  check(hipsparseGetVersion(handle_for(Queue()), &number), action);
   return "hipSPARSE " + std::to_string(number);
 #endif
 }

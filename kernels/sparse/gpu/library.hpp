@@ -10,10 +10,12 @@
 #if defined(KERF_CUDA)
 #include <cusparse.h>
 #define KERF_SPARSE(name) cusparse##name
+#define KERF_SPARSE_CALL(name) KERF_LATE("cusparse", CUSPARSE_VER_MAJOR, cusparse##name)
 #define KERF_SPARSE_CONSTANT(name) CUSPARSE_##name
 #else
 #include <hipsparse/hipsparse.h>
 #define KERF_SPARSE(name) hipsparse##name
+#define KERF_SPARSE_CALL(name) hipsparse##name
 #define KERF_SPARSE_CONSTANT(name) HIPSPARSE_##name
 #endif
 

@@ -37,10 +37,10 @@ Plan prepare_csr(const Problem& p, const Config& config, const Queue& queue) {
   const auto describe = [p, indices = UniformIndices(p.a, queue)](library::Matrix* made) {
     const auto width =
         indices.is_wide ? KERF_SPARSE_CONSTANT(INDEX_64I) : KERF_SPARSE_CONSTANT(INDEX_32I);
-    return KERF_SPARSE(CreateCsr)(made, p.a.rows, p.a.cols, p.a.nnz,
-                                  const_cast<void*>(indices.offsets),
-                                  const_cast<void*>(indices.columns), const_cast<void*>(p.a.values),
-                                  width, width, from_zero, gpu::data_type(p.type));
+    return KERF_SPARSE_CALL(CreateCsr)(
+        made, p.a.rows, p.a.cols, p.a.nnz, const_cast<void*>(indices.offsets),
+        const_cast<void*>(indices.columns), const_cast<void*>(p.a.values), width, width, from_zero,
+        gpu::data_type(p.type));
   };
   const std::int64_t number = config.at("algorithm");
   constexpr std::array for_matrices{KERF_SPARSE_CONSTANT(SPMM_CSR_ALG1),
@@ -58,10 +58,10 @@ Space coo_space(const Problem& problem, const Queue& /*queue*/) {
 
 Plan prepare_coo(const Problem& p, const Config& /*config*/, const Queue& queue) {
   const auto describe = [p, rows = rows_of_entries(p.a, queue)](library::Matrix* made) {
-    return KERF_SPARSE(CreateCoo)(made, p.a.rows, p.a.cols, p.a.nnz, rows.data(),
-                                  const_cast<std::int32_t*>(p.a.columns),
-                                  const_cast<void*>(p.a.values), KERF_SPARSE_CONSTANT(INDEX_32I),
-                                  from_zero, gpu::data_type(p.type));
+    return KERF_SPARSE_CALL(CreateCoo)(
+        made, p.a.rows, p.a.cols, p.a.nnz, rows.data(), const_cast<std::int32_t*>(p.a.columns),
+        const_cast<void*>(p.a.values), KERF_SPARSE_CONSTANT(INDEX_32I), from_zero,
+        gpu::data_type(p.type));
   };
   return {library::prepare(
       p, {describe, KERF_SPARSE_CONSTANT(SPMV_ALG_DEFAULT), KERF_SPARSE_CONSTANT(SPMM_ALG_DEFAULT)},
