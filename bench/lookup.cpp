@@ -6,18 +6,49 @@
 #include "tuner/json.hpp"
 
 namespace kerf::bench {
+namespace {
+
+/// Starting a GPU takes ten times as long as the rest, so it waits for an answer that needs it.
+class Chooser {
+ public:
+  Chooser() {
+    if (const auto device = device_at_rest()) {
+      queue_.emplace(*device);
+    } else {
+      start_device();
+    }
+  }
+
+  Choice choose(const Task& task, const Table& table) {
+    try {
+      return task.choose(table, *queue_);
+    } catch (const NeedsDevice&) {
+      start_device();
+      return task.choose(table, *queue_);
+    }
+  }
+
+  [[nodiscard]] const DeviceModel& model() const { return queue_->device().model; }
+
+ private:
+  void start_device() {
+    session_.emplace();
+    queue_.emplace();
+  }
+
+  std::optional<Session> session_;
+  std::optional<Queue> queue_;
+};
+
+}  // namespace
 
 int lookup(const Arguments& arguments) {
   const Table table = Table::load(arguments.table);
   const Workload workload = read_workload(arguments.workload);
-  std::optional<Session> session;
-  std::optional<Queue> queue;
-  if (arguments.device.empty()) {
-    session.emplace();
-    queue.emplace();
-  }
+  std::optional<Chooser> here;
+  if (arguments.device.empty()) here.emplace();
   const auto choose = [&](const Task& task) {
-    if (queue) return task.choose(table, *queue);
+    if (here) return here->choose(task, table);
     const auto distance = [&](const ProblemKey& stored) { return task.distance(stored); };
     return choice_of(lookup_as_stored(table, arguments.device, {task.key(), {}, distance}), {});
   };
@@ -33,19 +64,19 @@ int lookup(const Arguments& arguments) {
     rows.push_back(
         {item.task->text(), std::string(to_text(choice.match)), to_text(choice.candidate)});
   }
-  const DeviceModel device = queue ? queue->device().model : DeviceModel{arguments.device};
+  const DeviceModel device = here ? here->model() : DeviceModel{arguments.device};
   if (arguments.json) {
     print_json({{"device", as_json(device)}, {"results", results}});
   } else {
     print_columns(rows, "<<<");
   }
   const auto is_for_device = [&](const Entry& entry) {
-    return queue ? entry.device == device : entry.device.name == device.name;
+    return here ? entry.device == device : entry.device.name == device.name;
   };
   if (std::none_of(table.entries().begin(), table.entries().end(), is_for_device)) {
     fmt::print(stderr, "kerf: {} has no entry for this device, {}{}\n", arguments.table,
                device.name,
-               queue ? fmt::format(" with {} compute units", device.compute_units) : "");
+               here ? fmt::format(" with {} compute units", device.compute_units) : "");
   }
   return done;
 }

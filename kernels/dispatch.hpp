@@ -58,10 +58,10 @@ const auto& variant_to_run(const Variants& variants, const Problem& problem,
   if (problem.deterministic && !variant->is_repeatable) {
     throw Unsupported("the variant may give other bits on each run");
   }
-  if (!variant->has_open_space) {
-    if (const auto objection = variant->space(problem, queue).objection(candidate.config)) {
-      throw Unsupported(*objection);
-    }
+  if (variant->has_open_space) {
+    if (!queue.takes_work()) throw NeedsDevice{};
+  } else if (const auto objection = variant->space(problem, queue).objection(candidate.config)) {
+    throw Unsupported(*objection);
   }
   return *variant;
 }

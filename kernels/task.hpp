@@ -68,6 +68,7 @@ class Task {
   /// How unlike a stored problem is; nothing if its winner says little about this one.
   [[nodiscard]] virtual std::optional<double> distance(const ProblemKey& stored) const = 0;
   /// What a plan would run, given the table. With an empty table, that is the first baseline.
+  /// May throw NeedsDevice if the queue takes no work.
   [[nodiscard]] virtual Choice choose(const Table& table, const Queue& queue) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Testbed> testbed(const Queue& queue) const = 0;
   /// Whether it is short enough for its time to depend on the pages that its operands get, and

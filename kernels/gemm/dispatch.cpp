@@ -33,7 +33,11 @@ ChosenPlan choose(const Variants& variants, const Problem& problem, const Table&
                   const Queue& queue) {
   ChosenPlan chosen;
   const auto attempt = [&](const Candidate& candidate) {
-    chosen.plan = prepare(variants, problem, candidate, queue);
+    if (queue.takes_work()) {
+      chosen.plan = prepare(variants, problem, candidate, queue);
+    } else if (problem.has_products()) {
+      variant_to_run(variants, problem, candidate, queue);
+    }
   };
   chosen.choice = choose_by(attempt, variants, problem, {variants.front().name, {}}, table, queue);
   return chosen;

@@ -19,7 +19,7 @@ struct ChosenPlan {
   Plan plan;
 };
 
-/// The table's winner, or else the baseline.
+/// The table's winner, or else the baseline. Without a plan if the queue takes no work.
 ChosenPlan choose(const Variants& variants, const Problem& problem, const Table& table,
                   const Queue& queue);
 

@@ -55,6 +55,8 @@ class OwnTask final : public Task {
   }
 
   [[nodiscard]] Choice choose(const Table& table, const Queue& queue) const override {
+    // A user's space may go by any fact of the device, or ask Kokkos.
+    if (!queue.takes_work()) throw NeedsDevice{};
     const Space space = problem_.space(queue.device());
     const Answer answer = lookup(
         table, {problem_.key, queue.device().model,

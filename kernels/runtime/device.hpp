@@ -27,6 +27,10 @@ struct Device {
 /// The devices of this build's back end. Needs no running Kokkos.
 std::vector<Device> visible_devices();
 
+/// What a Session would get, as far as the driver tells without starting a GPU: the model, the
+/// architecture, the warp and the scratch. Nothing if that is in any doubt.
+std::optional<Device> device_at_rest();
+
 /// Clocks, power and driver as they are now, as far as the device tells.
 Provenance telemetry(const Device& device);
 

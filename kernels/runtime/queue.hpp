@@ -17,7 +17,10 @@ class Queue {
   /// The default instance. Kokkos must be running.
   Queue();
   explicit Queue(const Space& space);
+  /// Without Kokkos or a running device: enough to ask a variant's space, but it takes no work.
+  explicit Queue(const Device& described) : device_(std::make_shared<Device>(described)) {}
 
+  [[nodiscard]] bool takes_work() const { return space_ != nullptr; }
   [[nodiscard]] const Space& space() const { return *space_; }
   [[nodiscard]] const Device& device() const { return *device_; }
   [[nodiscard]] void* stream() const { return stream_; }
@@ -42,6 +45,9 @@ class Queue {
   std::shared_ptr<const Device> device_;
   void* stream_ = nullptr;
 };
+
+/// Thrown at a question that only a queue which takes work can answer.
+struct NeedsDevice {};
 
 /// Device memory, aligned to 256 bytes and shared by its copies. Freeing waits for the device.
 class Buffer {

@@ -23,7 +23,11 @@ class Dispatch : public testing::Test {
   Choice choice_for(const std::string& text) {
     Table table;
     table.put(entry);
-    return choose(variants, problem_of(text), table, queue).choice;
+    Choice choice = choose(variants, problem_of(text), table, queue).choice;
+    const Choice at_rest = choose(variants, problem_of(text), table, Queue(queue.device())).choice;
+    EXPECT_EQ(at_rest.match, choice.match);
+    EXPECT_EQ(at_rest.candidate, choice.candidate);
+    return choice;
   }
 
   Queue queue;
@@ -56,6 +60,13 @@ TEST_F(Dispatch, AConfigThatThisBuildLacksIsStaleAndNeverRuns) {
   entry.winner.config["threads"] = 7;
   EXPECT_EQ(choice_for("m=48 n=48 k=48 batch=1000").match, Match::stale);
   EXPECT_EQ(choice_for("m=48 n=48 k=48 batch=1000").candidate, vendor);
+}
+
+TEST_F(Dispatch, OnlyARunningDeviceCanJudgeALibrarysAlgorithm) {
+  for (ListedVariant& variant : variants) variant.has_open_space = variant.name == "small";
+  Table table;
+  table.put(entry);
+  EXPECT_THROW(choose(variants, tuned, table, Queue(queue.device())), NeedsDevice);
 }
 
 TEST_F(Dispatch, DeterministicProblemsShutOutVariantsThatMayVary) {

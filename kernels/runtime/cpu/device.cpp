@@ -46,6 +46,9 @@ std::vector<Device> visible_devices() {
   return {device};
 }
 
+// How many cores count is for Kokkos to say, which starts at once on a CPU.
+std::optional<Device> device_at_rest() { return std::nullopt; }
+
 Provenance telemetry(const Device& /*device*/) {
   const auto megahertz = proc_field("/proc/cpuinfo", "cpu MHz");
   if (!megahertz) return {};

@@ -5,7 +5,9 @@
 #include <nvml.h>
 
 #include <array>
+#include <cstdlib>
 
+#include "kernels/runtime/architecture.hpp"
 #include "kernels/runtime/device.hpp"
 
 // NVML comes with the driver. Loading it late lets the program start on nodes that have none.
@@ -36,16 +38,55 @@ std::string throttle_text(unsigned long long reasons) {
   return text.empty() ? "none" : text;
 }
 
+bool start() {
+  static const bool is_running = KERF_NVML(nvmlInit_v2);
+  return is_running;
+}
+
 // NVML numbers devices in its own order and ignores CUDA_VISIBLE_DEVICES.
 nvmlDevice_t handle_of(const Device& device) {
-  static const bool is_running = KERF_NVML(nvmlInit_v2);
   nvmlDevice_t handle = nullptr;
-  const bool is_found = is_running && KERF_NVML(nvmlDeviceGetHandleByPciBusId_v2,
-                                                device.pci_address.c_str(), &handle);
+  const bool is_found =
+      start() && KERF_NVML(nvmlDeviceGetHandleByPciBusId_v2, device.pci_address.c_str(), &handle);
   return is_found ? handle : nullptr;
 }
 
+/// Nothing for a GPU that is cut into instances.
+std::optional<Device> describe(unsigned index) {
+  nvmlDevice_t handle = nullptr;
+  if (!KERF_NVML(nvmlDeviceGetHandleByIndex_v2, index, &handle)) return std::nullopt;
+  unsigned mig = NVML_DEVICE_MIG_DISABLE;
+  unsigned pending = 0;
+  KERF_NVML(nvmlDeviceGetMigMode, handle, &mig, &pending);
+  std::array<char, NVML_DEVICE_NAME_V2_BUFFER_SIZE> name{};
+  int major = 0;
+  int minor = 0;
+  unsigned cores = 0;
+  if (mig != NVML_DEVICE_MIG_DISABLE ||
+      !KERF_NVML(nvmlDeviceGetName, handle, name.data(), unsigned{name.size()}) ||
+      !KERF_NVML(nvmlDeviceGetCudaComputeCapability, handle, &major, &minor) ||
+      !KERF_NVML(nvmlDeviceGetNumGpuCores, handle, &cores))
+    return std::nullopt;
+  return nvidia_device(name.data(), "sm_" + std::to_string(10 * major + minor),
+                       static_cast<int>(cores));
+}
+
 }  // namespace
+
+std::optional<Device> device_at_rest() {
+  unsigned count = 0;
+  // Under MPS a process may get fewer compute units.
+  if (std::getenv("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE") != nullptr || !start() ||
+      !KERF_NVML(nvmlDeviceGetCount_v2, &count))
+    return std::nullopt;
+  // Which of a node's GPUs a process gets does not matter if all are alike.
+  auto first = describe(0);
+  if (!first || !architecture_mismatch(*first).empty()) return std::nullopt;
+  for (unsigned index = 1; index < count; ++index) {
+    if (describe(index).value_or(Device{}).model != first->model) return std::nullopt;
+  }
+  return first;
+}
 
 std::optional<double> energy_meter_uj(const Device& device) {
   nvmlDevice_t handle = handle_of(device);

@@ -24,9 +24,6 @@ std::string architecture_of(const Properties& properties) {
 }
 #endif
 
-// Kokkos takes 8 bytes a thread of every team's scratch, and kerf's teams have at most 256.
-constexpr int scratch_kept_by_kokkos = 8 * (256 + 2) + 256;
-
 Device describe(int index) {
   Properties properties{};
   gpu::check(KERF_GPU(GetDeviceProperties)(&properties, index), "describing the GPU");
@@ -41,7 +38,7 @@ Device describe(int index) {
   device.pci_address = fmt::format("{:04x}:{:02x}:{:02x}.0", properties.pciDomainID,
                                    properties.pciBusID, properties.pciDeviceID);
   device.warp_width = properties.warpSize;
-  device.scratch_bytes = static_cast<int>(properties.sharedMemPerBlock) - scratch_kept_by_kokkos;
+  device.scratch_bytes = team_scratch_bytes(static_cast<int>(properties.sharedMemPerBlock));
   device.unit_scratch_bytes = static_cast<int>(properties.sharedMemPerMultiprocessor);
   device.cache_bytes = gpu_cache_bytes(device.architecture, properties.l2CacheSize);
   device.memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem);
@@ -63,6 +60,10 @@ std::vector<Device> visible_devices() {
 std::string architecture_mismatch(const Device& device) {
   return gpu_mismatch(KERF_ARCHITECTURE, device.architecture);
 }
+
+#if !defined(KERF_WITH_NVML)
+std::optional<Device> device_at_rest() { return std::nullopt; }
+#endif
 
 #if !defined(KERF_WITH_NVML) && !defined(KERF_WITH_AMDSMI)
 std::optional<double> energy_meter_uj(const Device& /*device*/) { return std::nullopt; }
