@@ -1,6 +1,7 @@
 #include "tuner/search.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace kerf {
@@ -10,13 +11,13 @@ constexpr std::size_t most_finalists = 6;
 // Brief screening misjudges a candidate by less than this.
 constexpr double finalist_margin = 1.1;
 
-/// Smaller gains do not survive a change of process, and so of memory addresses.
-double min_speedup(double baseline_us) { return std::clamp(1 + 0.7 / baseline_us, 1.015, 1.15); }
+// Smaller gains do not survive a change of process.
+constexpr double min_speedup = 1.015;
 
 /// Other pages for the operands have moved a short kernel's time by an eighth, and its rival's the
-/// other way. A lead that this could undo is raced again.
-int rematches_for(double time_us, double baseline_us) {
-  return baseline_us < 100 && baseline_us < 1.25 * time_us ? 2 : 0;
+/// other way. A lead that this could undo is raced several times.
+std::size_t races_for(double time_us, double baseline_us) {
+  return baseline_us < 100 && baseline_us < 1.25 * time_us ? 4 : 1;
 }
 
 double time_of(const Attempt& attempt) { return median(attempt.trial.samples_us); }
@@ -163,18 +164,26 @@ class Search {
     std::vector<Attempt> pair{challenger};
     if (has_baseline && challenger.candidate.variant != baseline_variant_)
       pair.push_back(*baseline);
-    if (!retime(pair, rounds_to_confirm)) return;
-
-    bool wins = clearly_faster(costs_of(pair.front()), costs_of(pair.back()),
-                               min_speedup(time_of(pair.back())));
-    for (int left = rematches_for(time_of(pair.front()), time_of(pair.back())); wins && left > 0;
-         --left) {
-      std::vector<Attempt> again = pair;
-      if (!retime(again, rounds_to_confirm)) return;
-      wins = paired_speedup(costs_of(again.front()), costs_of(again.back())) > 1;
+    std::multimap<double, std::vector<Attempt>> races_by_lead;
+    Samples own_costs;
+    Samples baseline_costs;
+    for (std::size_t races = 1; races_by_lead.size() < races;) {
+      if (!retime(pair, rounds_to_confirm)) return;
+      if (races_by_lead.empty()) races = races_for(time_of(pair.front()), time_of(pair.back()));
+      const Samples own = costs_of(pair.front());
+      const Samples rival = costs_of(pair.back());
+      const double lead = paired_speedup(own, rival);
+      races_by_lead.emplace(lead, pair);
+      own_costs.insert(own_costs.end(), own.begin(), own.end());
+      baseline_costs.insert(baseline_costs.end(), rival.begin(), rival.end());
+      if (lead <= 1) break;
     }
-    outcome_.winner = wins ? pair.front() : pair.back();
-    if (has_baseline) outcome_.baseline = pair.back();
+    const bool wins =
+        races_by_lead.begin()->first > 1 && clearly_faster(own_costs, baseline_costs, min_speedup);
+    const auto& middling =
+        std::next(races_by_lead.begin(), (std::ssize(races_by_lead) - 1) / 2)->second;
+    outcome_.winner = wins ? middling.front() : middling.back();
+    if (has_baseline) outcome_.baseline = middling.back();
   }
 
   Evaluator& evaluator_;

@@ -16,6 +16,7 @@ class FakeEvaluator final : public Evaluator {
   std::function<double(const Candidate&, Stage)> time_us;
   std::map<std::string, double> setup_us;
   std::map<std::string, int> screened;
+  int races = 0;
 
   Trial screen(const Candidate& candidate, double /*best_us*/) override {
     ++screened[to_text(candidate)];
@@ -23,6 +24,7 @@ class FakeEvaluator final : public Evaluator {
   }
 
   std::vector<Trial> race(const std::vector<Candidate>& candidates, int rounds) override {
+    ++races;
     std::vector<Trial> trials;
     trials.reserve(candidates.size());
     for (const Candidate& runner : candidates) trials.push_back(trial_of(runner, racing, rounds));

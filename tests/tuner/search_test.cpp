@@ -57,26 +57,30 @@ TEST(Search, ATieKeepsTheBaseline) {
             "vendor");
 }
 
-TEST(Search, AShortKernelNeedsAWiderLead) {
-  EXPECT_EQ(search_among({{"vendor", 22.6, 22.6}, {"own", 22.1, 22.1}}).winner->candidate.variant,
-            "vendor");
-  EXPECT_EQ(search_among({{"vendor", 256, 256}, {"own", 245, 245}}).winner->candidate.variant,
-            "own");
-  EXPECT_EQ(search_among({{"vendor", 10, 10}, {"own", 8, 8}}).winner->candidate.variant, "own");
+/// Against a baseline of 25 us, with another time in each race that confirms it.
+Outcome search_with_races(const std::vector<double>& races_us) {
+  FakeEvaluator evaluator;
+  evaluator.time_us = [&](const Candidate& candidate, FakeEvaluator::Stage stage) {
+    if (candidate.variant == "vendor") return 25.0;
+    return stage == FakeEvaluator::screening ? 20 : races_us.at(evaluator.races - 1);
+  };
+  return search(evaluator, std::vector<Candidate>{{"vendor", {}}, {"own", {}}});
 }
 
-TEST(Search, ANarrowLeadMustHoldInEveryRematch) {
-  const auto winner_if_later = [](double later_us) {
-    FakeEvaluator evaluator;
-    int samples = 0;
-    evaluator.time_us = [&](const Candidate& candidate, auto) {
-      return candidate.variant == "vendor" ? 25 : ++samples < 70 ? 22 : later_us;
-    };
-    return search(evaluator, std::vector<Candidate>{{"vendor", {}}, {"own", {}}})
-        .winner->candidate.variant;
-  };
-  EXPECT_EQ(winner_if_later(24.9), "own");
-  EXPECT_EQ(winner_if_later(26), "vendor");
+TEST(Search, ANarrowLeadMustHoldInEveryRace) {
+  EXPECT_EQ(search_with_races({22, 22, 22, 24.9}).winner->candidate.variant, "own");
+  EXPECT_EQ(search_with_races({22, 22, 22, 26}).winner->candidate.variant, "vendor");
+  EXPECT_EQ(search_with_races({26}).winner->candidate.variant, "vendor");
+  EXPECT_EQ(search_with_races({19}).winner->candidate.variant, "own");
+}
+
+TEST(Search, AllRacesTogetherDecideWhetherALeadIsEnough) {
+  EXPECT_EQ(search_with_races({24.5, 24.5, 24.5, 24.5}).winner->candidate.variant, "own");
+  EXPECT_EQ(search_with_races({22, 24.9, 24.9, 24.9}).winner->candidate.variant, "vendor");
+}
+
+TEST(Search, TheTimesOfAMiddlingRaceAreKept) {
+  EXPECT_EQ(median(search_with_races({21, 24, 22, 23}).winner->trial.samples_us), 23);
 }
 
 TEST(Search, ACandidateThatFailsAnyCheckCannotWin) {
