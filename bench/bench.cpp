@@ -6,6 +6,7 @@
 
 #include "bench/child.hpp"
 #include "kernels/crew.hpp"
+#include "kernels/measure/cooling.hpp"
 #include "kernels/measure/device_evaluator.hpp"
 #include "kernels/measure/roofline.hpp"
 #include "kernels/runtime/session.hpp"
@@ -71,7 +72,7 @@ class Benchmarks {
     double& lowest = state.counters.try_emplace("clock_mhz", clock).first->second.value;
     lowest = std::min(lowest, clock);
     double& capped = state.counters["power_capped"].value;
-    if (to_text(facts["throttle"]).find("power_cap") != std::string::npos) capped = 1;
+    if (is_power_capped(facts)) capped = 1;
   }
 
   void measure(benchmark::State& state, const Item& item) {
@@ -86,6 +87,7 @@ class Benchmarks {
 
     const double floor_us = roofline_.floor_us(task);
     DeviceEvaluator& evaluator = evaluator_for(task);
+    cooling_.before_problem(floor_us);
     note_clock(state);
     const std::vector<Trial> trials = evaluator.race(runners, rounds_to_confirm(floor_us));
     note_clock(state);
@@ -112,6 +114,7 @@ class Benchmarks {
   Queue queue_;
   Timer timer_;
   Roofline roofline_;
+  Cooling cooling_{[this] { return telemetry(queue_.device()); }};
   const Task* current_ = nullptr;
   std::optional<DeviceEvaluator> evaluator_;
   bool found_fault_ = false;

@@ -1,5 +1,6 @@
 #include "bench/measurements.hpp"
 
+#include "kernels/measure/cooling.hpp"
 #include "tuner/error.hpp"
 #include "tuner/files.hpp"
 #include "tuner/table_file.hpp"
@@ -15,8 +16,7 @@ Timing timing_of(double median_us, const Samples& samples) {
   return {median_us, samples.empty() ? 0 : Norm(samples).deviation, samples.size()};
 }
 
-/// The driver reports a power limit late or not at all, so a lowered clock counts too, and so does
-/// being measured within two problems of one that met it.
+/// A lowered clock counts too, and so does being measured within two problems of a throttled one.
 std::vector<Measurement> with_all_throttling(std::vector<Measurement> all) {
   std::map<std::string, double> top_mhz;
   for (const Measurement& one : all)
@@ -25,8 +25,7 @@ std::vector<Measurement> with_all_throttling(std::vector<Measurement> all) {
   std::vector<bool> shows(all.size() + 2 * reach);
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Timing& timing = all[i].timing;
-    shows[i + reach] = timing.is_throttled ||
-                       (timing.clock_mhz > 0 && timing.clock_mhz < 0.97 * top_mhz[all[i].device]);
+    shows[i + reach] = timing.is_throttled || is_lowered(timing.clock_mhz, top_mhz[all[i].device]);
   }
   for (std::size_t i = 0; i < all.size(); ++i) {
     for (std::size_t near = i; near <= i + 2 * reach; ++near)
@@ -53,8 +52,7 @@ std::vector<Measurement> from_table(const Table& table) {
         {entry.problem, entry.device.name, timing_of(entry.time_us, entry.samples_us), conditions});
     if (noted(entry, "throttle").empty()) continue;  // A CPU's clock says little.
     all.back().timing.clock_mhz = noted_number(entry, "core_clock_mhz");
-    all.back().timing.is_throttled =
-        noted(entry, "throttle").find("power_cap") != std::string::npos;
+    all.back().timing.is_throttled = is_power_capped(entry.provenance);
   }
   return with_all_throttling(std::move(all));
 }

@@ -157,6 +157,7 @@ bool Tuning::tune_one(const Item& item, Progress& progress) {
     entry.provenance["unfinished"] = true;
     ledger_.add(entry);
   };
+  cooling_.before_problem(roofline_.floor_us(task));
   Outcome outcome;
   try {
     outcome = search(bench.paced, task.spaces(timer_.queue()), options);

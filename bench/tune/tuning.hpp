@@ -3,6 +3,7 @@
 #include "bench/tune/progress.hpp"
 #include "bench/tune/watchdog.hpp"
 #include "bench/tune/worker.hpp"
+#include "kernels/measure/cooling.hpp"
 #include "kernels/measure/roofline.hpp"
 #include "tuner/journal.hpp"
 #include "tuner/ledger.hpp"
@@ -40,6 +41,7 @@ class Tuning {
   Watchdog watchdog_;
   Timer timer_;
   Roofline roofline_;
+  Cooling cooling_{[this] { return telemetry(timer_.queue().device()); }};
   Clock::time_point next_save_;
   bool has_measured_ = false;
   bool found_fault_ = false;
