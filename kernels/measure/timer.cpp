@@ -1,5 +1,7 @@
 #include "kernels/measure/timer.hpp"
 
+#include <algorithm>
+
 #include "kernels/integers.hpp"
 #include "kernels/measure/probes.hpp"
 
@@ -10,6 +12,7 @@ namespace {
 constexpr int eviction_factor = 3;
 constexpr int first_lead_us = 25;
 constexpr int longest_lead_us = 1600;
+constexpr double bump_matters_below_us = 150;
 
 std::int64_t eviction_bytes(const Device& device, Cache cache) {
   return cache == Cache::cold ? round_up(eviction_factor * device.cache_bytes, 256) : 256;
@@ -33,6 +36,14 @@ void Timer::set_cache(const Run& run) {
 }
 
 double Timer::sample_us(const Run& run) {
+  const double time_us = single_us(run);
+  // A GPU adds a microsecond to every second or fourth call. Runs that take turns fall in step
+  // with that, so that one of them can get it all.
+  const bool may_be_bumped = queue_.device().is_gpu && time_us < bump_matters_below_us;
+  return may_be_bumped ? std::min(time_us, single_us(run)) : time_us;
+}
+
+double Timer::single_us(const Run& run) {
   // The device must still be busy when the host has queued the whole run. If it was not, the
   // sample is taken again behind a longer lead.
   for (int lead_us = first_lead_us;; lead_us *= 4) {

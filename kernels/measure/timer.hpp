@@ -33,6 +33,8 @@ class Timer {
   [[nodiscard]] Cache cache() const { return cache_; }
 
  private:
+  double single_us(const Run& run);
+
   Queue queue_;
   Cache cache_;
   Buffer zeros_;
