@@ -36,9 +36,9 @@ Space space_of(const Problem& p, const Queue& queue) {
   // Each column of tiles reads A again, which only a small product can afford.
   space.prefer([=](const Config& c) {
     const std::int64_t width = c.at("tile_n");
+    const std::int64_t teams_per_unit = width >= 32 ? 16 : 2 * width >= p.n ? 8 : 2;
     return width < 2 * std::max<std::int64_t>(p.n, 5) &&
-           (width >= p.n || teams_of(c) <= 2 * units ||
-            (2 * width >= p.n && teams_of(c) <= 8 * units));
+           (width >= p.n || teams_of(c) <= teams_per_unit * units);
   });
   // Every warp should have work. Teams do not share a tile, so a long k needs many tiles.
   space.prefer([=](const Config& c) {
