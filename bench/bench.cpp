@@ -66,9 +66,9 @@ class Benchmarks {
 
   /// Keeps the lowest clock, and whether the power limit was ever met.
   void note_clock(benchmark::State& state) const {
-    Provenance facts = telemetry(queue_.device());
+    const Provenance facts = telemetry(queue_.device());
     if (!queue_.device().is_gpu || !facts.contains("core_clock_mhz")) return;
-    const auto clock = static_cast<double>(std::get<std::int64_t>(facts["core_clock_mhz"]));
+    const double clock = noted_number(facts, "core_clock_mhz");
     double& lowest = state.counters.try_emplace("clock_mhz", clock).first->second.value;
     lowest = std::min(lowest, clock);
     double& capped = state.counters["power_capped"].value;

@@ -4,14 +4,22 @@
 
 namespace kerf {
 
+std::string noted(const Provenance& facts, const std::string& name) {
+  const auto found = facts.find(name);
+  return found == facts.end() ? "" : to_text(found->second);
+}
+
 std::string noted(const Entry& entry, const std::string& name) {
-  const auto found = entry.provenance.find(name);
-  return found == entry.provenance.end() ? "" : to_text(found->second);
+  return noted(entry.provenance, name);
+}
+
+double noted_number(const Provenance& facts, const std::string& name) {
+  const double number = std::strtod(noted(facts, name).c_str(), nullptr);
+  return std::isfinite(number) ? number : 0;
 }
 
 double noted_number(const Entry& entry, const std::string& name) {
-  const double number = std::strtod(noted(entry, name).c_str(), nullptr);
-  return std::isfinite(number) ? number : 0;
+  return noted_number(entry.provenance, name);
 }
 
 std::string date_of(const Entry& entry) { return noted(entry, "date"); }

@@ -44,8 +44,10 @@ struct Entry {
 };
 
 /// Empty if the entry does not say.
+std::string noted(const Provenance& facts, const std::string& name);
 std::string noted(const Entry& entry, const std::string& name);
 /// 0 if it is missing or no number.
+double noted_number(const Provenance& facts, const std::string& name);
 double noted_number(const Entry& entry, const std::string& name);
 
 /// When it was measured, as text that sorts by time. Empty if it does not say.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "tuner/table.hpp"
+
 namespace kerf {
 namespace {
 
@@ -12,17 +14,14 @@ constexpr double longest_short_us = 100;
 }  // namespace
 
 bool is_power_capped(const Provenance& telemetry) {
-  const auto reasons = telemetry.find("throttle");
-  return reasons != telemetry.end() &&
-         to_text(reasons->second).find("power_cap") != std::string::npos;
+  return noted(telemetry, "throttle").find("power_cap") != std::string::npos;
 }
 
 bool Cooling::is_slowed() {
   const Provenance now = telemetry_();
-  const auto clock = now.find("core_clock_mhz");
   // A CPU's clock says little.
-  if (clock == now.end() || !now.contains("throttle")) return false;
-  const auto clock_mhz = static_cast<double>(std::get<std::int64_t>(clock->second));
+  if (!now.contains("core_clock_mhz") || !now.contains("throttle")) return false;
+  const double clock_mhz = noted_number(now, "core_clock_mhz");
   top_mhz_ = std::max(top_mhz_, clock_mhz);
   return is_power_capped(now) || is_lowered(clock_mhz, top_mhz_);
 }
