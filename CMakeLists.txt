@@ -12,7 +12,7 @@ if(preset_backend STREQUAL "HIP" AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{
   endif()
 endif()
 
-project(kerf VERSION 0.2.3 LANGUAGES C CXX)
+project(kerf VERSION 0.2.4 LANGUAGES C CXX)
 
 option(KERF_BUILD_TESTS "Build the tests, the examples and the overhead benchmark" OFF)
 option(KERF_WERROR "Treat warnings as errors" OFF)

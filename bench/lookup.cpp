@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <future>
+
 #include "bench/commands.hpp"
 #include "bench/text.hpp"
 #include "kernels/runtime/session.hpp"
@@ -11,8 +13,8 @@ namespace {
 /// Starting a GPU takes ten times as long as the rest, so it waits for an answer that needs it.
 class Chooser {
  public:
-  Chooser() {
-    if (const auto device = device_at_rest()) {
+  explicit Chooser(const std::optional<Device>& device) {
+    if (device) {
       queue_.emplace(*device);
     } else {
       start_device();
@@ -43,10 +45,13 @@ class Chooser {
 }  // namespace
 
 int lookup(const Arguments& arguments) {
+  // The driver takes longer to answer than the table does to read.
+  auto at_rest = arguments.device.empty() ? std::async(std::launch::async, device_at_rest)
+                                          : std::future<std::optional<Device>>();
   const Table table = Table::load(arguments.table);
   const Workload workload = read_workload(arguments.workload);
   std::optional<Chooser> here;
-  if (arguments.device.empty()) here.emplace();
+  if (at_rest.valid()) here.emplace(at_rest.get());
   const auto choose = [&](const Task& task) {
     if (here) return here->choose(task, table);
     const auto distance = [&](const ProblemKey& stored) { return task.distance(stored); };

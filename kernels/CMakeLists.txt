@@ -2,7 +2,8 @@ add_library(kerf_host OBJECT
   crew.cpp families.cpp fields.cpp self_tuning.cpp own/task.cpp own/tunable.cpp
   measure/cooling.cpp measure/device_evaluator.cpp measure/entry.cpp measure/product_testbed.cpp
   measure/roofline.cpp measure/timer.cpp
-  runtime/architecture.cpp runtime/buffer.cpp runtime/host.cpp runtime/range.cpp)
+  runtime/architecture.cpp runtime/buffer.cpp runtime/host.cpp runtime/library_files.cpp
+  runtime/range.cpp)
 kerf_compile_for_host(kerf_host)
 target_link_libraries(kerf_host PRIVATE kerf_backend FastFloat::fast_float fmt::fmt)
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/choice.hpp"
+#include "kernels/runtime/library_files.hpp"
 #include "kernels/runtime/session.hpp"
 #include "kernels/variant.hpp"
 #include "tuner/error.hpp"
@@ -15,6 +16,19 @@ template <class Variant>
 Freshness freshness(const Listed<Variant>& variant) {
   return {variant.source_hash, kernel_compiler(), kokkos_version(),
           variant.library_version != nullptr ? variant.library_version() : ""};
+}
+
+/// A library takes 100 ms to load and tell its version. If its files are those that the entry was
+/// tuned with, the entry tells. `libraries` is their digest, or empty.
+template <class Variant>
+Freshness freshness(Listed<Variant> variant, const Entry& entry, const std::string& libraries) {
+  if (variant.name != entry.winner.variant || libraries.empty() ||
+      libraries != noted(entry, "libraries"))
+    return freshness(variant);
+  variant.library_version = nullptr;
+  Freshness now = freshness(variant);
+  now.library = entry.freshness.library;
+  return now;
 }
 
 template <class Variants>
@@ -66,18 +80,26 @@ const auto& variant_to_run(const Variants& variants, const Problem& problem,
   return *variant;
 }
 
+/// Whether a family's vendor libraries are those of `late_libraries_digest`.
+enum class Libraries { linked, late };
+
 /// The table's answer, or else `baseline`. `attempt` throws Unsupported for a candidate that
 /// cannot run the problem, and is last called with the one that is chosen.
 template <class Variants, class Problem, class Attempt>
 Choice choose_by(const Attempt& attempt, const Variants& variants, const Problem& problem,
-                 const Candidate& baseline, const Table& table, const Queue& queue) {
+                 const Candidate& baseline, const Table& table, const Queue& queue,
+                 Libraries libraries) {
   Query query;
   query.problem = key_of(problem);
   query.device = queue.device().model;
   query.distance = [&](const ProblemKey& stored) { return distance(problem, stored); };
-  query.freshness = [&](const std::string& name) {
+  query.freshness = [&](const std::string& name, const Entry& entry) -> std::optional<Freshness> {
     const auto* variant = find_variant(variants, name);
-    return variant != nullptr ? std::optional(freshness(*variant)) : std::nullopt;
+    if (variant == nullptr) return std::nullopt;
+    // A plan is about to load the library anyway.
+    if (queue.takes_work() || libraries == Libraries::linked || variant->library_version == nullptr)
+      return freshness(*variant);
+    return freshness(*variant, entry, late_libraries_digest());
   };
   query.accept = [&](const Candidate& candidate) {
     try {
@@ -85,6 +107,13 @@ Choice choose_by(const Attempt& attempt, const Variants& variants, const Problem
       return true;
     } catch (const Unsupported&) {
       return false;
+    } catch (const NeedsDevice&) {
+      // Unless this code and library have run it on this very problem.
+      const Entry* entry = table.find(query.problem, query.device);
+      if (entry == nullptr || entry->winner != candidate ||
+          entry->freshness != query.freshness(candidate.variant, *entry))
+        throw;
+      return true;
     }
   };
   const Answer answer = lookup(table, query);

@@ -20,7 +20,7 @@ add_test(NAME tuner_tests COMMAND tuner_tests --gtest_brief=1)
 
 kerf_add_test(kernel_tests
   HOST kernels/architecture_test.cpp kernels/arithmetic_test.cpp kernels/cooling_test.cpp
-       kernels/timer_test.cpp
+       kernels/library_files_test.cpp kernels/timer_test.cpp
        gemm/checking_test.cpp gemm/dispatch_test.cpp gemm/key_test.cpp sparse/reader_test.cpp
   DEVICE gemm/plan_test.cpp sparse/plan_test.cpp)
 kerf_add_test(conformance_tests

@@ -44,7 +44,7 @@ bool is_lead_enough(const Entry& neighbour, const Candidate& candidate, double t
 /// For a winner that this build has dropped: the next of kerf's own that beat the baseline.
 const Candidate* runner_up(const Entry& entry, double distance, const Query& query) {
   for (const auto& [candidate, time_us, setup_us] : entry.best_of_variant) {
-    const auto now = query.freshness(candidate.variant);
+    const auto now = query.freshness(candidate.variant, entry);
     if (now && now->library.empty() &&
         time_us + setup_us / calls_of(query.problem) < entry.baseline_us.value_or(0) &&
         is_lead_enough(entry, candidate, time_us, distance) && query.accept(candidate))
@@ -54,7 +54,7 @@ const Candidate* runner_up(const Entry& entry, double distance, const Query& que
 }
 
 Answer consider(const Entry& entry, Match if_fresh, double distance, const Query& query) {
-  const auto now = query.freshness ? query.freshness(entry.winner.variant) : entry.freshness;
+  const auto now = query.freshness ? query.freshness(entry.winner.variant, entry) : entry.freshness;
   // An algorithm id means nothing to another version of its library.
   if (!now || now->library != entry.freshness.library) return {Match::stale, &entry};
   const Match match = *now == entry.freshness ? if_fresh : Match::stale;

@@ -23,8 +23,8 @@ struct Query {
   DeviceModel device;
   /// How unlike the stored problem is; nothing if it must not stand in.
   std::function<std::optional<double>(const ProblemKey&)> distance;
-  /// The named variant as it is now; nothing if this build lacks it.
-  std::function<std::optional<Freshness>(const std::string&)> freshness;
+  /// The named variant of that entry as it is now; nothing if this build lacks it.
+  std::function<std::optional<Freshness>(const std::string&, const Entry&)> freshness;
   /// Whether the candidate can run the problem. The last one accepted is the answer's.
   std::function<bool(const Candidate&)> accept;
 };

@@ -39,7 +39,8 @@ ChosenPlan choose(const Variants& variants, const Problem& problem, const Table&
       variant_to_run(variants, problem, candidate, queue);
     }
   };
-  chosen.choice = choose_by(attempt, variants, problem, {variants.front().name, {}}, table, queue);
+  chosen.choice = choose_by(attempt, variants, problem, {variants.front().name, {}}, table, queue,
+                            Libraries::late);
   return chosen;
 }
 

@@ -4,6 +4,7 @@
 
 #include "kerf/config.hpp"
 #include "kernels/runtime/host.hpp"
+#include "kernels/runtime/library_files.hpp"
 
 namespace kerf {
 
@@ -54,6 +55,7 @@ Entry entry_of(const Outcome& outcome, const TrialContext& context, const Device
         {best.candidate, median(best.trial.samples_us), best.trial.setup_us});
   }
   entry.provenance = provenance_now(device);
+  if (!late_libraries_digest().empty()) entry.provenance["libraries"] = late_libraries_digest();
   entry.provenance["evaluations"] = static_cast<std::int64_t>(outcome.evaluations);
   return entry;
 }

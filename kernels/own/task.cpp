@@ -61,7 +61,7 @@ class OwnTask final : public Task {
     const Answer answer = lookup(
         table, {problem_.key, queue.device().model,
                 [this](const ProblemKey& stored) { return distance(stored); },
-                [this](const std::string&) { return problem_.freshness; },
+                [this](const std::string&, const Entry&) { return problem_.freshness; },
                 [&](const Candidate& candidate) { return !space.objection(candidate.config); }});
     return choice_of(answer, {"default", usual_in(space)});
   }

@@ -27,7 +27,7 @@ Choice choose(const Variants& variants, const Problem& problem, const Table& tab
     if (plan != nullptr) *plan = prepare(variants, problem, candidate, queue);
   };
   const Candidate baseline = baselines_of(variants, problem, queue).front();
-  return choose_by(attempt, variants, problem, baseline, table, queue);
+  return choose_by(attempt, variants, problem, baseline, table, queue, Libraries::late);
 }
 
 }  // namespace kerf::sparse

@@ -144,7 +144,7 @@ Choice choose(const Problem& problem, const Table& table, const Queue& queue) {
     variant_to_run(variants, problem, candidate, queue);
   };
   return choose_by(attempt, variants, problem, baselines_of(variants, problem, queue).front(),
-                   table, queue);
+                   table, queue, Libraries::linked);
 }
 
 Plan prepare(const Problem& problem, const Candidate& candidate, const Queue& queue) {

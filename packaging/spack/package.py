@@ -12,8 +12,8 @@ class Kerf(CMakePackage, CudaPackage, ROCmPackage):
 
     license("BSD-3-Clause")
 
-    # There is no published archive. In a checkout: spack dev-build kerf@0.2.3
-    version("0.2.3")
+    # There is no published archive. In a checkout: spack dev-build kerf@0.2.4
+    version("0.2.4")
 
     variant("mpi", default=True, description="Transposes and halos")
     variant("fortran", default=True, description="The Fortran module")

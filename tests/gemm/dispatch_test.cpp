@@ -62,11 +62,25 @@ TEST_F(Dispatch, AConfigThatThisBuildLacksIsStaleAndNeverRuns) {
   EXPECT_EQ(choice_for("m=48 n=48 k=48 batch=1000").candidate, vendor);
 }
 
-TEST_F(Dispatch, OnlyARunningDeviceCanJudgeALibrarysAlgorithm) {
+TEST_F(Dispatch, OnlyARunningDeviceCanJudgeALibrarysAlgorithmForAnotherProblemOrBuild) {
   for (ListedVariant& variant : variants) variant.has_open_space = variant.name == "small";
-  Table table;
-  table.put(entry);
-  EXPECT_THROW(choose(variants, tuned, table, Queue(queue.device())), NeedsDevice);
+  EXPECT_EQ(choice_for("m=48 n=48 k=48 batch=1000").candidate, entry.winner);
+  EXPECT_THROW(choice_for("m=48 n=48 k=48 batch=900"), NeedsDevice);
+  entry.freshness.source = "older";
+  EXPECT_THROW(choice_for("m=48 n=48 k=48 batch=1000"), NeedsDevice);
+}
+
+TEST_F(Dispatch, AnEntryTellsTheVersionOnlyOfItsWinnersLibraryInTheSameFiles) {
+  ListedVariant variant = variants.front();
+  variant.library_version = [] { return std::string("asked"); };
+  entry.winner = vendor;
+  entry.freshness.library = "stored";
+  EXPECT_EQ(freshness(variant, entry, "").library, "asked");
+  entry.provenance["libraries"] = std::string("these");
+  EXPECT_EQ(freshness(variant, entry, "these").library, "stored");
+  EXPECT_EQ(freshness(variant, entry, "others").library, "asked");
+  entry.winner.variant = "small";
+  EXPECT_EQ(freshness(variant, entry, "these").library, "asked");
 }
 
 TEST_F(Dispatch, DeterministicProblemsShutOutVariantsThatMayVary) {

@@ -27,7 +27,7 @@ class LookupTest : public testing::Test {
     return lookup(table, {{{"m", m}},
                           device,
                           distance,
-                          [&](const std::string&) { return std::optional(now); },
+                          [&](const std::string&, const Entry&) { return std::optional(now); },
                           [&](const Candidate& c) { return c.config.at("tile") != illegal_tile; }});
   }
 

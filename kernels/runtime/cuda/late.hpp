@@ -3,9 +3,13 @@
 // NVIDIA's libraries are loaded at their first call. cuBLAS takes 70 ms and 100 MB to load, which
 // most of the program's commands, and many applications, have no use for.
 
+#include <string>
+
 namespace kerf::gpu {
 
-/// From lib`library`.so.`major`. Throws InputError if the library or the function is missing.
+std::string file_name(const char* library, int major);
+
+/// Throws InputError if the library or the function is missing.
 void* load_function(const char* library, int major, const char* function);
 
 }  // namespace kerf::gpu
