@@ -153,8 +153,7 @@ Plan prepare(const Problem& own, const Config& config, const Queue& queue) {
       .staged_columns = layout.staged_columns,
       .has_c_map = layout.staged_columns > 0 && own.align == 16 &&
                    (own.m | own.ldc | own.stride_c) % 8 == 0};
-  if (fixed.a.is_k_contiguous && own.batch == 1 && inputs.is_empty())
-    fixed.head = {nullptr, 2 * own.lda, static_cast<int>(own.m)};
+  if (inputs.is_empty()) fixed.head = HeadStart::of(own);
   fixed.lends_c =
       !fixed.has_c_map && layout.staged_columns == layout.tile_n && layout.tile_n >= 128;
   const Buffer workspace = equip(fixed.schedule, 4 * workforce.tile_m * workforce.tile_n,

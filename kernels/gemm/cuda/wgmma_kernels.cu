@@ -267,22 +267,15 @@ struct Team {
     finish_stores();
   }
 
-  /// The copy engine must first fetch its maps, and memory would idle meanwhile.
-  KERF_DEVICE void take_head_start(int thread) const {
+  KERF_DEVICE void ask_for_first_lines() const {
     Piece piece;
     if (!Pieces(p.schedule, worker).next(p.schedule, piece)) return;
     const int top = corner_of(p.schedule.place_of(piece.tile), 0).row + rank_n * p.a.lines;
-    const int step = piece.first + thread % head_lines;
-    if (step >= piece.end) return;
-    KERF_KEEP_ROLLED
-    for (int row = top + thread / head_lines; row < min(top + p.a.lines, p.head.rows);
-         row += p.groups * group_threads / head_lines)
-      prefetch(p.head.a + row * p.head.row_bytes + std::int64_t{step} * line_bytes);
+    take_head_start<4>(p.head, p.groups, top, p.a.lines, piece.first, piece.end);
   }
 
   KERF_DEVICE void run() const {
-    if (p.head.rows > 0 && threadIdx.x >= group_threads)
-      take_head_start(static_cast<int>(threadIdx.x) - group_threads);
+    if (p.head.rows > 0 && threadIdx.x >= group_threads) ask_for_first_lines();
     if (threadIdx.x == 32) {
       prefetch_map(p.a_map);
       prefetch_map(p.b_map);

@@ -16,7 +16,6 @@ inline constexpr int line_bytes = 128;
 inline constexpr int group_rows = 64;  ///< Of C, for each group of four multiplying warps.
 inline constexpr int group_threads = 128;
 inline constexpr int most_stages = 16;
-inline constexpr int head_lines = 4;
 
 /// No store of C may reach past its tile.
 KERF_ANYWHERE constexpr int c_box_columns(int tile_n) { return at_most(64, tile_n & -tile_n); }
@@ -33,6 +32,11 @@ struct HeadStart {
   const char* a;
   std::int64_t row_bytes;
   int rows;  ///< Zero for none.
+
+  static HeadStart of(const Problem& p) {
+    const bool applies = p.trans_a != Op::none && p.batch == 1;
+    return {nullptr, 2 * p.lda, applies ? static_cast<int>(p.m) : 0};
+  }
 };
 
 struct Arguments {

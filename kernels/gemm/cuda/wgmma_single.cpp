@@ -132,7 +132,8 @@ Space space_of(const Problem& p, const Queue& queue) {
 
 Plan prepare(const Problem& p, const Config& config, const Queue& queue) {
   const Tile tile = tile_of(p, config);
-  const Arguments fixed{.tile_m = tile.m,
+  const Arguments fixed{.head = HeadStart::of(p),
+                        .tile_m = tile.m,
                         .groups = tile.groups(),
                         .cluster = static_cast<int>(config.at("cluster")),
                         .stages = tile.stages_in(config.at("ring_kib")),
@@ -149,6 +150,7 @@ Plan prepare(const Problem& p, const Config& config, const Queue& queue) {
   const Tensor b{p.b(), fixed.is_b_batched ? p.batch : 1, 2, line_elements, tile.n, true};
   const auto arguments_for = [=](const Operands& operands) {
     Arguments arguments = fixed;
+    arguments.head.a = static_cast<const char*>(operands.a);
     a.describe(arguments.a_map, operands.a);
     b.describe(arguments.b_map, operands.b);
     arguments.c = Result::of(p, operands);

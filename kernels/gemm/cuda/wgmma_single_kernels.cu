@@ -99,8 +99,19 @@ struct Team {
   }
 
   /// Teams that start at different k do not all wait for the same lines of B.
+  KERF_DEVICE int first_step() const {
+    return static_cast<int>(blockIdx.y & (p.stagger - 1)) * p.steps >> 3;
+  }
+
+  /// More lines cost more than they gain, and sooner in a tall tile.
+  KERF_DEVICE void ask_for_first_lines() const {
+    const int first = first_step() * depth, end = p.steps * depth;
+    if (tile_m <= 48) return take_head_start<4>(p.head, p.groups, top, tile_m, first, end);
+    take_head_start<2>(p.head, p.groups, top, tile_m, first, end);
+  }
+
   KERF_DEVICE void produce() const {
-    const int start = static_cast<int>(blockIdx.y & (p.stagger - 1)) * p.steps >> 3;
+    const int start = first_step();
     ring.fill(p.steps, depth * both_bytes, [&](int turn, int stage) {
       const int step = turn + start - (turn + start < p.steps ? 0 : p.steps);
       KERF_UNROLL
@@ -145,6 +156,7 @@ struct Team {
       prefetch_map(p.a_map);
       prefetch_map(p.b_map);
     }
+    if (form != Form::a_across_k && threadIdx.x >= group_threads) ask_for_first_lines();
     ring.start(4 * p.groups);
     const int group = uniform(static_cast<int>(threadIdx.x / group_threads)) - 1;
     if (group < 0) return produce();

@@ -18,6 +18,7 @@ KERF_ANYWHERE constexpr int depth_for(int width) { return width == 16 ? 2 : 1; }
 /// The grid is the columns of tiles, their rows, and the batch. A cluster shares its panel of A.
 struct Arguments {
   CUtensorMap a_map, b_map;
+  HeadStart head;
   Result c;
   int tile_m, groups, cluster;
   int stages, steps;

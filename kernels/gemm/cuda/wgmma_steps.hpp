@@ -4,8 +4,22 @@
 #include "kernels/gemm/cuda/wgmma_instructions.hpp"
 #include "kernels/gemm/cuda/wgmma_kernels.hpp"
 
-// A group's work on its sums, as both wgmma kernels do it.
+// The multiplying groups' work, as both wgmma kernels do it.
 namespace kerf::gemm::wgmma {
+
+/// The copy engine must first fetch its maps, and memory would idle meanwhile. So the groups ask
+/// for the first `Lines` of [first, end) along k, in `rows` rows from `top`.
+template <int Lines>
+KERF_DEVICE void take_head_start(const HeadStart& head, int groups, int top, int rows, int first,
+                                 int end) {
+  const int thread = static_cast<int>(threadIdx.x) - group_threads;
+  const int line = first + thread % Lines;
+  if (line >= end) return;
+  KERF_KEEP_ROLLED
+  for (int row = top + thread / Lines; row < min(top + rows, head.rows);
+       row += groups * group_threads / Lines)
+    prefetch(head.a + row * head.row_bytes + std::int64_t{line} * line_bytes);
+}
 
 /// Starts the products of one line along k.
 template <class T, bool AByK, bool BByK, class Sums>
