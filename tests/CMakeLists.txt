@@ -13,7 +13,8 @@ target_link_libraries(kerf_test_main PRIVATE ${test_libraries})
 
 add_executable(tuner_tests
   tuner/exploration_test.cpp tuner/journal_test.cpp tuner/ledger_test.cpp tuner/lookup_test.cpp
-  tuner/search_test.cpp tuner/space_test.cpp tuner/statistics_test.cpp tuner/table_test.cpp)
+  tuner/neighbour_test.cpp tuner/search_test.cpp tuner/space_test.cpp tuner/statistics_test.cpp
+  tuner/table_test.cpp)
 kerf_compile_quickly(tuner_tests)
 target_link_libraries(tuner_tests PRIVATE kerf_tuner GTest::gtest_main ${test_libraries})
 add_test(NAME tuner_tests COMMAND tuner_tests --gtest_brief=1)

@@ -1,7 +1,7 @@
 add_library(kerf_tuner STATIC
   candidate.cpp comparison.cpp exploration.cpp files.cpp identity.cpp journal.cpp json.cpp
-  ledger.cpp lookup.cpp merge.cpp pairing.cpp search.cpp space.cpp statistics.cpp table.cpp
-  table_file.cpp table_reader.cpp
+  ledger.cpp lookup.cpp merge.cpp neighbour.cpp pairing.cpp search.cpp space.cpp statistics.cpp
+  table.cpp table_file.cpp table_reader.cpp
   model/encoding.cpp model/frontier.cpp model/gaussian_process.cpp model/guide.cpp)
 kerf_compile_for_host(kerf_tuner)
 target_link_libraries(kerf_tuner PRIVATE

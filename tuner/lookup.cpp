@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <span>
 
 #include "tuner/error.hpp"
+#include "tuner/neighbour.hpp"
 
 namespace kerf {
 namespace {
@@ -28,26 +28,14 @@ const Candidate& cheapest(const Entry& entry, double calls) {
   return *choice;
 }
 
-/// A GEMM kernel's tiles fit some sizes and not the next, so a narrow lead does not travel far.
-bool is_lead_enough(const Entry& neighbour, const Candidate& candidate, double time_us,
-                    double distance) {
-  const auto family = neighbour.problem.find("family");
-  if (family == neighbour.problem.end() || to_text(family->second) != "gemm") return true;
-  // Its tiles are cut to fill one size's waves.
-  if (candidate.variant == "wgmma_single") return distance == 0;
-  // A vendor's algorithm is one fixed tiling; kerf's other kernels share out any size's last tiles.
-  const double lead_per_doubling = neighbour.freshness.library.empty() ? 1.08 : 1.22;
-  return neighbour.baseline_us.value_or(HUGE_VAL) >=
-         time_us * std::pow(lead_per_doubling, distance);
-}
-
 /// For a winner that this build has dropped: the next of kerf's own that beat the baseline.
 const Candidate* runner_up(const Entry& entry, double distance, const Query& query) {
   for (const auto& [candidate, time_us, setup_us] : entry.best_of_variant) {
     const auto now = query.freshness(candidate.variant, entry);
     if (now && now->library.empty() &&
         time_us + setup_us / calls_of(query.problem) < entry.baseline_us.value_or(0) &&
-        is_lead_enough(entry, candidate, time_us, distance) && query.accept(candidate))
+        is_lead_enough(entry, candidate, time_us, query.problem, distance) &&
+        query.accept(candidate))
       return &candidate;
   }
   return nullptr;
@@ -93,7 +81,7 @@ Answer lookup(const Table& table, const Query& query) {
     return answer.accepted != nullptr ? answer : Answer{Match::stale, entry};
   }
   for (const auto& [distance, neighbour] : neighbours(table.entries(), query)) {
-    if (!is_lead_enough(*neighbour, neighbour->winner, neighbour->time_us, distance))
+    if (!is_lead_enough(*neighbour, neighbour->winner, neighbour->time_us, query.problem, distance))
       return {Match::nearest, neighbour};
     const Answer answer = consider(*neighbour, Match::nearest, distance, query);
     if (answer.accepted != nullptr || answer.match == Match::stale) return answer;
