@@ -9,6 +9,8 @@ namespace kerf {
 namespace {
 
 constexpr double own_lead_per_doubling = 1.08;
+// Among many small matrices, the vendor's speed and kerf's both jump from one side to the next.
+constexpr double further_lead_per_doubled_side = 1.3;
 // A vendor's algorithm is one fixed tiling, which no config tells. Sizes a few percent away have
 // cost it a quarter of its speed.
 constexpr double vendors_lead_per_doubling = 1.22;
@@ -22,6 +24,15 @@ double size_in(const ProblemKey& problem, const char* name) {
 
 double results_of(const ProblemKey& problem) {
   return size_in(problem, "m") * size_in(problem, "n") * size_in(problem, "batch");
+}
+
+double loss_to_small_sides(const ProblemKey& tuned, const ProblemKey& problem) {
+  if (size_in(tuned, "batch") < 64 || std::max(size_in(tuned, "m"), size_in(tuned, "n")) > 64)
+    return 1;
+  double doublings = 0;
+  for (const char* side : {"m", "n", "k"})
+    doublings += std::abs(std::log2(size_in(problem, side) / size_in(tuned, side)));
+  return std::pow(further_lead_per_doubled_side, doublings);
 }
 
 /// The tiles of the busiest compute unit.
@@ -53,8 +64,9 @@ bool is_lead_enough(const Entry& neighbour, const Candidate& candidate, double t
   if (candidate.variant == "wgmma_single") return distance == 0;
   double needed = 1;
   if (neighbour.freshness.library.empty()) {
-    needed = std::max(std::pow(own_lead_per_doubling, distance),
-                      loss_to_waves(neighbour, candidate.config, problem));
+    needed = std::max(
+        std::pow(own_lead_per_doubling, distance) * loss_to_small_sides(neighbour.problem, problem),
+        loss_to_waves(neighbour, candidate.config, problem));
   } else if (distance > 0) {
     needed = vendors_least_lead * std::pow(vendors_lead_per_doubling, distance);
   }

@@ -37,6 +37,19 @@ TEST_F(Neighbour, TilesThatAreSharedOutTakeNoFurtherWave) {
   EXPECT_TRUE(serves(133 * 16L, 16, 1.13));
 }
 
+TEST_F(Neighbour, ManySmallMatricesNeedAWideLeadForOtherSidesButNotForAnotherCount) {
+  const auto batch_of = [](std::int64_t m, std::int64_t count) {
+    ProblemKey problem = sizes(m, 48);
+    problem["batch"] = count;
+    return problem;
+  };
+  entry.problem = batch_of(48, 8000);
+  const Candidate small{"small", {}};
+  EXPECT_TRUE(is_lead_enough(entry, small, 10 / 1.3, batch_of(48, 4000), 1));
+  EXPECT_FALSE(is_lead_enough(entry, small, 10 / 1.3, batch_of(96, 8000), 1));
+  EXPECT_TRUE(is_lead_enough(entry, small, 10 / 1.5, batch_of(96, 8000), 1));
+}
+
 TEST_F(Neighbour, AVendorsAlgorithmNeedsAWideLeadForAnyOtherSizes) {
   entry.winner = {"cublaslt", {{"id", 66}}};
   entry.freshness.library = "cuBLASLt 130000";
