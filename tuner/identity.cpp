@@ -17,10 +17,15 @@ ProblemKey identifying(const ProblemKey& problem) {
   return kept;
 }
 
+std::optional<std::int64_t> integer_in(const ProblemKey& problem, const std::string& key) {
+  const auto found = problem.find(key);
+  const auto* number = found == problem.end() ? nullptr : std::get_if<std::int64_t>(&found->second);
+  return number != nullptr ? std::optional(*number) : std::nullopt;
+}
+
 double calls_of(const ProblemKey& problem) {
-  const auto found = problem.find("calls");
-  const auto* calls = found == problem.end() ? nullptr : std::get_if<std::int64_t>(&found->second);
-  return calls != nullptr ? static_cast<double>(*calls) : HUGE_VAL;
+  const auto calls = integer_in(problem, "calls");
+  return calls ? static_cast<double>(*calls) : HUGE_VAL;
 }
 
 std::string to_text(const Value& value) {

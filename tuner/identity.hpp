@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -16,6 +17,9 @@ using ProblemKey = std::map<std::string, Value>;
 /// False for keys that only tell where the problem came from: its file, and a matrix's tiling.
 bool identifies(const std::string& key, const ProblemKey& problem);
 ProblemKey identifying(const ProblemKey& problem);
+
+/// Nothing if the key is missing or holds anything else.
+std::optional<std::int64_t> integer_in(const ProblemKey& problem, const std::string& key);
 
 /// The number of calls that the problem's winner is chosen for; infinity if it names none.
 double calls_of(const ProblemKey& problem);

@@ -17,9 +17,7 @@ constexpr double vendors_lead_per_doubling = 1.22;
 constexpr double vendors_least_lead = 1.25;
 
 double size_in(const ProblemKey& problem, const char* name) {
-  const auto found = problem.find(name);
-  const auto* size = found == problem.end() ? nullptr : std::get_if<std::int64_t>(&found->second);
-  return size != nullptr ? static_cast<double>(*size) : 1;
+  return static_cast<double>(integer_in(problem, name).value_or(1));
 }
 
 double results_of(const ProblemKey& problem) {

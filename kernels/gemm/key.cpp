@@ -145,9 +145,7 @@ std::optional<double> distance(const Problem& wanted, const ProblemKey& stored) 
   double total = 0;
   // The sizes first: they rule out most entries without the cost of parsing them.
   for (const auto& [name, size] : sizes) {
-    const auto found = stored.find(name);
-    const auto* own = found == stored.end() ? nullptr : std::get_if<std::int64_t>(&found->second);
-    const std::int64_t theirs = own != nullptr ? *own : 1;
+    const std::int64_t theirs = integer_in(stored, name).value_or(1);
     const double apart = doublings(std::min(plenty, size), std::min(plenty, theirs));
     if (!(apart <= most_doublings)) return std::nullopt;
     total += apart + 0.01 * doublings(size, theirs);

@@ -14,12 +14,6 @@ std::int64_t percent(double part, double whole) {
   return whole > 0 ? std::lround(100 * part / whole) : 0;
 }
 
-double number_in(const ProblemKey& key, const std::string& name) {
-  const auto found = key.find(name);
-  const auto* number = found == key.end() ? nullptr : std::get_if<std::int64_t>(&found->second);
-  return number != nullptr ? static_cast<double>(*number) : 0;
-}
-
 bool must_match(const ProblemKey& left, const ProblemKey& right, const std::string& name) {
   return left.contains(name) ? right.contains(name) && left.at(name) == right.at(name)
                              : !right.contains(name);
@@ -27,7 +21,9 @@ bool must_match(const ProblemKey& left, const ProblemKey& right, const std::stri
 
 /// One unit of each is about as large a change as leaves the winner the same.
 std::array<double, 9> features_of(const ProblemKey& key) {
-  const auto number = [&](const char* name) { return number_in(key, name); };
+  const auto number = [&](const char* name) {
+    return static_cast<double>(integer_in(key, name).value_or(0));
+  };
   // This many entries fill any device, and more change little but the time.
   constexpr double plenty = 1 << 23;
   return {std::log2(std::min(number("nnz"), plenty) + 1) / 2,
